@@ -1,0 +1,54 @@
+// Package native reads and writes Calque's own format: JSON Lines, each the JSON form of an
+// nlu.Utterance.
+package native
+
+import (
+	"strings"
+
+	"calque/internal/files"
+	"calque/nlu"
+	"calque/nlu/format/adapter"
+)
+
+// Format is Calque's JSON Lines.
+var Format = &adapter.Format{
+	Name:       "jsonl",
+	Extensions: []string{".jsonl", ".ndjson"},
+	Holds:      adapter.Holds{Intents: true, Nested: true, InWord: true, Values: true, Roles: true, Groups: true, Words: true, Extra: true},
+	Detect:     detect,
+	Loose:      true,
+	Read:       read,
+	Create:     create,
+}
+
+func detect(tree *adapter.Tree) bool {
+	first, _, _ := strings.Cut(tree.LoneHead(), "\n")
+	return tree.HasExtension(".jsonl", ".ndjson") || strings.HasPrefix(first, "{") && strings.Contains(first, `"text"`)
+}
+
+func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
+	data := &nlu.Dataset{}
+	return data, tree.LoneLines(func(place files.Place, line string) error {
+		if strings.TrimSpace(line) == "" {
+			return nil
+		}
+		u := nlu.Utterance{Place: place}
+		if err := u.UnmarshalJSON([]byte(line)); err != nil {
+			return place.Errorf("", "%v", err)
+		}
+		data.Utterances = append(data.Utterances, u)
+		return nil
+	})
+}
+
+func create(data *nlu.Dataset) (*adapter.Tree, []adapter.Loss, error) {
+	var out []byte
+	for _, u := range data.Utterances {
+		row, err := u.MarshalJSON()
+		if err != nil {
+			return nil, nil, err
+		}
+		out = append(append(out, row...), '\n')
+	}
+	return adapter.NewFile("data.jsonl", out), nil, nil
+}

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/native"
+
+func init() { register(native.Format) }
