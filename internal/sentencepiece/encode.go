@@ -9,7 +9,11 @@ import (
 	"unicode/utf8"
 )
 
-const unknownPenalty = 10
+const (
+	unknownPenalty = 10
+	// scoreLimit is where running scores restart from zero, so that a long text keeps their precision.
+	scoreLimit = 100_000
+)
 
 // Piece is one token of an encoded text.
 type Piece struct {
@@ -53,29 +57,32 @@ func (m *Model) Encode(text string) []Piece {
 
 // search returns the best step for each position of text where a cut can end.
 //
-// Cuts with the same pieces in another order tie but for rounding, so the precision of each sum
-// follows the reference: a piece is compared in 64 bits, an unknown in 32, and both are kept in 32.
+// Cuts with the same pieces in another order tie but for rounding, so the sums are those of
+// SentencePiece 0.2.3: in 32 bits, and of two equal cuts the one with the longer last piece wins.
 func (m *Model) search(text string) []step {
 	best := make([]step, len(text)+1)
+	furthest := 0
 	for start := 0; start < len(text); {
-		before := best[start].score
-		offer := func(id int32, length int, score float64) {
-			if held := &best[start+length]; held.length == 0 || score > float64(held.score) {
-				*held = step{float32(score), id, int32(length)}
+		if score := best[start].score; score < -scoreLimit || score > scoreLimit {
+			for i := start; i <= furthest; i++ {
+				best[i].score -= score
 			}
+		}
+		offer := func(id int32, length int, score float32) {
+			score += best[start].score
+			if held := &best[start+length]; held.length == 0 || score > held.score {
+				*held = step{score, id, int32(length)}
+			}
+			furthest = max(furthest, start+length)
 		}
 		_, characterLength := utf8.DecodeRuneInString(text[start:])
 		characterIsPiece := false
 		m.matchable.prefixes(text[start:], func(id int32, length int) {
-			score := float64(m.entries[id].score)
-			if m.entries[id].kind == userDefinedPiece {
-				score = float64(float32(length)*m.highestScore) - 0.1
-			}
-			offer(id, length, score+float64(before))
+			offer(id, length, m.entries[id].score)
 			characterIsPiece = characterIsPiece || length == characterLength
 		})
 		if !characterIsPiece {
-			offer(m.unknownID, characterLength, float64(m.lowestScore-unknownPenalty+before))
+			offer(m.unknownID, characterLength, m.lowestScore-unknownPenalty)
 		}
 		start += characterLength
 	}

@@ -54,7 +54,6 @@ type Model struct {
 	byteFallback bool
 	byteIDs      [256]int32
 	lowestScore  float32 // of the normal pieces
-	highestScore float32
 }
 
 // Parse reads the content of a .model or .spm file.
@@ -116,8 +115,8 @@ func (m *Model) readPiece(message []byte) error {
 		}
 		return nil
 	})
-	if err == nil && piece.text == "" {
-		err = fmt.Errorf("piece %d of the SentencePiece model is empty", len(m.entries))
+	if score := float64(piece.score); err == nil && (piece.text == "" || math.IsNaN(score) || math.IsInf(score, 0)) {
+		err = fmt.Errorf("piece %d of the SentencePiece model is damaged", len(m.entries))
 	}
 	m.entries = append(m.entries, piece)
 	return err
@@ -165,7 +164,9 @@ func (m *Model) index() error {
 		switch piece.kind {
 		case normalPiece:
 			m.lowestScore = min(m.lowestScore, piece.score)
-			m.highestScore = max(m.highestScore, piece.score)
+		case userDefinedPiece:
+			// Above any cut into learnt pieces, whose scores are negative.
+			m.entries[id].score = float32(0.1 * float64(len(piece.text)-1))
 		case unknownPiece:
 			m.unknownID = int32(id)
 		case bytePiece:
