@@ -1,0 +1,181 @@
+// A TMX file holds translation units (tu), each with a variant (tuv) for each language, whose text
+// is in a seg. Within a seg, bpt, ept, it, ph and ut wrap the original document's markup, which is
+// dropped; a ph stands for something between words, such as a line break, so it leaves a space.
+// Any other element, such as hi, wraps text. No DTD is read and no declared entity is expanded.
+
+package bitext
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"calque/internal/files"
+	"calque/text"
+)
+
+// maxDepth is the deepest nesting of elements that is read.
+const maxDepth = 100
+
+type unit struct {
+	variants []variant
+	place    files.Place
+}
+
+type variant struct {
+	language string
+	text     []byte
+}
+
+func parseTMX(name string, source io.Reader, from, to string) (Bitext, error) {
+	units, err := readUnits(name, source)
+	if err != nil || len(units) == 0 {
+		return Bitext{}, err
+	}
+	if to, err = checkLanguages(files.Place{Path: name}, units, from, to); err != nil {
+		return Bitext{}, err
+	}
+	pairs := make([]Pair, len(units))
+	var partial oddity
+	for n, u := range units {
+		pairs[n] = Pair{u.text(from, to), u.text(to, from), u.place}
+		partial.addIf(pairs[n].Source == "" || pairs[n].Target == "", u.place)
+	}
+	return Bitext{pairs, partial.appendNote(nil, "the unit lacks text in "+from+" or in "+to)}, nil
+}
+
+// fit is how well a variant's language serves the wanted one; 0 if it serves the other side better.
+func fit(language, wanted, other string) int {
+	if fit := text.TagFit(wanted, language); fit >= text.TagFit(other, language) {
+		return fit
+	}
+	return 0
+}
+
+// text returns the first variant among those that best fit the wanted language.
+func (u unit) text(wanted, other string) string {
+	var best variant
+	for _, v := range u.variants {
+		if fit(v.language, wanted, other) > fit(best.language, wanted, other) {
+			best = v
+		}
+	}
+	return strings.Join(strings.FieldsFunc(string(best.text), func(r rune) bool { return r <= ' ' }), " ")
+}
+
+// checkLanguages makes sure that the file has both languages, and returns the target's tag.
+func checkLanguages(file files.Place, units []unit, from, to string) (string, error) {
+	seen := map[string]bool{}
+	for _, u := range units {
+		for _, v := range u.variants {
+			seen[v.language] = true
+		}
+	}
+	languages := slices.Sorted(maps.Keys(seen))
+	list := strings.Join(languages, ", ")
+	others := slices.DeleteFunc(slices.Clone(languages), func(tag string) bool { return fit(tag, from, to) > 0 })
+	switch {
+	case len(others) == len(languages):
+		return "", file.Errorf("choose the source language with --from", "no text in %s; the languages are: %s", from, list)
+	case to == "" && len(others) == 1:
+		return others[0], nil
+	case to == "":
+		return "", file.Errorf("choose the target language with --to", "the languages are: %s", list)
+	case !slices.ContainsFunc(others, func(tag string) bool { return fit(tag, to, from) > 0 }):
+		return "", file.Errorf("choose the target language with --to", "no text in %s; the languages are: %s", to, list)
+	}
+	return to, nil
+}
+
+func readUnits(name string, source io.Reader) ([]unit, error) {
+	decoder := xml.NewDecoder(source)
+	// The text is already UTF-8, whatever its declaration says.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	var units []unit
+	var open []string // the names of the open elements
+	var current *variant
+	rooted := false
+	inText := func() bool {
+		return len(open) >= 5 && open[4] == "seg" && current != nil && !slices.ContainsFunc(open[5:], wrapsMarkup)
+	}
+	for {
+		line, _ := decoder.InputPos()
+		place := files.Place{Path: name, Line: line}
+		token, err := decoder.Token()
+		switch {
+		case err == io.EOF && rooted:
+			return units, nil
+		case err != nil:
+			return nil, explainXML(place, err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			element := token.Name.Local
+			switch depth := len(open); {
+			case depth == 0 && element != "tmx":
+				return nil, place.Errorf(exportAgain, "not TMX: the outer element is <%s>", element)
+			case depth >= maxDepth:
+				return nil, place.Errorf(exportAgain, "elements are nested deeper than the limit of %d", maxDepth)
+			case element == "tu" && depth != 2, element == "tuv" && (depth != 3 || open[2] != "tu"):
+				return nil, place.Errorf(exportAgain, "<%s> is not at its place in <tmx><body><tu><tuv>", element)
+			case element == "tu":
+				units = append(units, unit{place: place})
+			case element == "tuv":
+				// TMX 1.1 has lang, and later versions have xml:lang.
+				n := slices.IndexFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "lang" && a.Value != "" })
+				if n < 0 {
+					return nil, place.Errorf(exportAgain, "<tuv> has no xml:lang")
+				}
+				u := &units[len(units)-1]
+				u.variants = append(u.variants, variant{language: usualSpelling(token.Attr[n].Value)})
+				current = &u.variants[len(u.variants)-1]
+			case element == "ph" && inText():
+				current.text = append(current.text, ' ')
+			}
+			open, rooted = append(open, element), true
+		case xml.EndElement:
+			if open = open[:len(open)-1]; token.Name.Local == "tuv" {
+				current = nil
+			}
+		case xml.CharData:
+			if inText() {
+				current.text = append(current.text, token...)
+			}
+		}
+	}
+}
+
+func wrapsMarkup(element string) bool {
+	return element == "bpt" || element == "ept" || element == "it" || element == "ph" || element == "ut"
+}
+
+// usualSpelling gives EN-us and en_US one form. A tool's private tag stays as it is.
+func usualSpelling(tag string) string {
+	if usual, err := text.ParseTag(tag); err == nil {
+		return usual
+	}
+	return tag
+}
+
+const exportAgain = "export the memory again as TMX"
+
+func explainXML(place files.Place, err error) error {
+	var syntax *xml.SyntaxError
+	switch {
+	case err == io.EOF:
+		return files.Place{Path: place.Path}.Errorf(exportAgain, "not TMX: there is no <tmx> element")
+	case !errors.As(err, &syntax):
+		return files.Explain(place.Path, err)
+	}
+	remedy := exportAgain
+	switch {
+	case strings.Contains(syntax.Msg, "entity"):
+		remedy = "declared entities are never expanded, so write the character itself, or &amp; for &"
+	case strings.Contains(syntax.Msg, "UTF-8"):
+		remedy = "save the file as UTF-8"
+	}
+	return files.Place{Path: place.Path, Line: syntax.Line}.Errorf(remedy, "not well-formed XML: %s", syntax.Msg)
+}
