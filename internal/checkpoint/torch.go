@@ -20,7 +20,6 @@ import (
 	"hash/crc32"
 	"strings"
 
-	"github.com/nlpodyssey/gopickle/pickle"
 	"github.com/nlpodyssey/gopickle/types"
 )
 
@@ -61,7 +60,7 @@ func readTorchZip(content []byte) (tensors map[string]*view, err error) {
 	if string(records["byteorder"]) == "big" {
 		return nil, unsupportedError("the weights were saved on a big-endian machine")
 	}
-	tensors, storages, err := unpickleTensors(bytes.NewReader(records["data.pkl"]))
+	tensors, storages, err := unpickleTensors(&pickleStream{records["data.pkl"]})
 	for key, s := range storages {
 		s.raw = records["data/"+key]
 	}
@@ -94,9 +93,9 @@ func isTorchLegacy(content []byte) bool {
 
 func readTorchLegacy(content []byte) (tensors map[string]*view, err error) {
 	defer recoverAsError(&err)
-	source := bytes.NewReader(content)
+	source := &pickleStream{content}
 	for range 3 {
-		if _, err := unpickle(source, nil); err != nil {
+		if _, err := source.next(nil); err != nil {
 			return nil, err
 		}
 	}
@@ -104,11 +103,11 @@ func readTorchLegacy(content []byte) (tensors map[string]*view, err error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := unpickle(source, nil)
+	keys, err := source.next(nil)
 	if err != nil {
 		return nil, err
 	}
-	rest := content[len(content)-source.Len():]
+	rest := source.rest
 	for _, key := range *keys.(*types.List) {
 		s := storages[key.(string)]
 		if len(rest) < 8 || s.length > (len(rest)-8)/s.number.size {
@@ -132,10 +131,10 @@ func recoverAsError(err *error) {
 }
 
 // unpickleTensors reads the dictionary of tensors. The storages, by key, still lack their bytes.
-func unpickleTensors(source *bytes.Reader) (map[string]*view, map[string]*storage, error) {
+func unpickleTensors(source *pickleStream) (map[string]*view, map[string]*storage, error) {
 	storages := map[string]*storage{}
 	// A reference is ("storage", type, key, device, length).
-	root, err := unpickle(source, func(reference any) (any, error) {
+	root, err := source.next(func(reference any) (any, error) {
 		parts := *reference.(*types.Tuple)
 		key := parts[2].(string)
 		if storages[key] == nil {
@@ -166,13 +165,6 @@ func unpickleTensors(source *bytes.Reader) (map[string]*view, map[string]*storag
 		return nil, nil, unsupportedError("the PyTorch file is not a dictionary of tensors")
 	}
 	return tensors, storages, nil
-}
-
-func unpickle(source *bytes.Reader, loadStorage func(reference any) (any, error)) (any, error) {
-	unpickler := pickle.NewUnpickler(source)
-	unpickler.FindClass = findClass
-	unpickler.PersistentLoad = loadStorage
-	return unpickler.Load()
 }
 
 func findClass(module, name string) (any, error) {

@@ -57,8 +57,9 @@ func (c *Client) resume(ctx context.Context, remote remoteFile, file, partial st
 	defer response.Body.Close()
 	switch response.StatusCode {
 	case http.StatusOK: // the whole file, whatever range was asked for
-		if size, err = out.Seek(0, io.SeekStart); errors.Join(err, out.Truncate(0)) != nil {
-			return 0, errCorrupt
+		size, err = out.Seek(0, io.SeekStart)
+		if err := errors.Join(err, out.Truncate(0)); err != nil {
+			return 0, err
 		}
 	case http.StatusPartialContent:
 		if !strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", size)) {

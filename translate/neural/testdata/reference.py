@@ -92,12 +92,12 @@ def randomize(model: Any, last_norm: Any) -> None:
 
 
 def balance(model: Any, add_bias: Callable[[torch.Tensor], object]) -> None:
-    """Bias the logits so that no id is always ahead, then favour eos until nearly all beams end in time."""
+    """Bias the logits so that no id is always ahead, then favour eos until beams average half the limit."""
     add_bias(-random_forward(model).logits.mean((0, 1)))
     eos = model.config.eos_token_id
     sources = torch.randint(model.config.vocab_size, (6, 16))
-    while (generate(model, sources).sequences[:, 1:] == eos).any(1).float().mean() < 0.95:
-        add_bias((torch.arange(model.config.vocab_size) == eos).float())
+    while (generate(model, sources).beam_indices >= 0).sum(1).float().mean() > MAX_NEW_TOKENS / 2:
+        add_bias(0.5 * (torch.arange(model.config.vocab_size) == eos))
 
 
 def random_forward(model: Any) -> Any:
