@@ -54,6 +54,7 @@ type Holds struct {
 	Languages bool // several in one export
 	Intents   bool
 	Nested    bool // spans inside spans
+	Stacked   bool // several labels on the very same words, even if not Nested
 	InWord    bool // a span that starts or ends inside a word
 	Values    bool // a span's canonical value, on the span or through a list
 	Roles     bool

@@ -2,14 +2,18 @@ package adapter
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"calque/nlu"
 	"calque/text"
 )
 
-const inWordReason = "a span starts or ends inside a word, which the format cannot mark"
+// Reasons that several formats give for a loss.
+const (
+	InWordReason     = "a span starts or ends inside a word, which the format cannot mark"
+	InnerSpansReason = "inner spans are dropped"
+	ExtraReason      = "metadata and other extra fields are dropped"
+)
 
 // Fit returns a copy of data without what the format cannot express, and what that cost.
 func (h Holds) Fit(data *nlu.Dataset) (*nlu.Dataset, []Loss) {
@@ -51,7 +55,7 @@ func (h Holds) FitWords(data *nlu.Dataset) (*nlu.Dataset, []Loss) {
 	fitted.Utterances = slices.DeleteFunc(slices.Clone(data.Utterances), func(u nlu.Utterance) bool {
 		refused := !h.InWord && SplitsWord(u)
 		if refused {
-			losses = append(losses, LeftOut(u, inWordReason))
+			losses = append(losses, LeftOut(u, InWordReason))
 		}
 		return refused
 	})
@@ -65,15 +69,14 @@ func (h Holds) fitUtterance(u *nlu.Utterance) (reasons []string) {
 		}
 		return lost
 	}
-	const extraReason = "metadata and other extra fields are dropped"
 	if lose(!h.Intents && u.Intent != "", "intents are dropped") {
 		u.Intent = ""
 	}
-	lose(!h.Extra && hasOwnFields(u.Extra), extraReason)
+	lose(!h.Extra && HasExtra(u.Extra), ExtraReason)
 	lose(!h.Words && !u.Pattern && len(u.Spans) > 0, "an example keeps its slots but not the words under them")
 	u.Spans = nlu.CloneSpans(u.Spans)
 	for s := range nlu.Walk(u.Spans) {
-		if lose(!h.Nested && len(s.Children) > 0, "inner spans are dropped") {
+		if lose(!h.Nested && len(s.Children) > 0 && !(h.Stacked && IsStack(*s)), InnerSpansReason) {
 			s.Children = nil
 		}
 		if lose(!h.Values && s.Value != "" && s.Value != u.Verbatim(*s), "canonical values are dropped") {
@@ -85,15 +88,21 @@ func (h Holds) fitUtterance(u *nlu.Utterance) (reasons []string) {
 		if lose(!h.Groups && s.Group != "", "groups are dropped") {
 			s.Group = ""
 		}
-		lose(!h.Extra && hasOwnFields(s.Extra), extraReason)
+		lose(!h.Extra && HasExtra(s.Extra), ExtraReason)
 	}
 	return reasons
 }
 
-// hasOwnFields tells data from the entries that only record a known field's JSON type.
-func hasOwnFields(extra map[string]json.RawMessage) bool {
-	for key := range maps.Keys(extra) {
-		if !slices.Contains([]string{"id", "source", "intent", "label", "value", "role", "group"}, key) {
+// IsStack reports whether a span has one child, over the very same words.
+func IsStack(s nlu.Span) bool {
+	return len(s.Children) == 1 && s.Children[0].Start == s.Start && s.Children[0].End == s.End
+}
+
+// HasExtra reports whether extra has data under a key that is not held. An entry that only
+// records the JSON type of a known field is not data.
+func HasExtra(extra map[string]json.RawMessage, held ...string) bool {
+	for key := range extra {
+		if !slices.Contains(held, key) && !slices.Contains([]string{"id", "source", "intent", "label", "value", "role", "group"}, key) {
 			return true
 		}
 	}

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/rasa"
+
+func init() { register(rasa.Format) }
