@@ -40,7 +40,7 @@ func (u Utterance) MarshalJSON() ([]byte, error) {
 	if u.Pattern {
 		row = append(appendKey(row, "pattern"), "true"...)
 	}
-	return append(appendExtra(row, u.Extra, rowFields), '}'), nil
+	return append(AppendJSONFields(row, u.Extra, rowFields), '}'), nil
 }
 
 func appendSpans(row []byte, text string, spans []Span) []byte {
@@ -58,7 +58,7 @@ func appendSpans(row []byte, text string, spans []Span) []byte {
 		if len(s.Children) > 0 {
 			row = appendSpans(appendKey(row, "children"), text, s.Children)
 		}
-		row = append(appendExtra(row, s.Extra, spanFields), '}')
+		row = append(AppendJSONFields(row, s.Extra, spanFields), '}')
 	}
 	return append(row, ']')
 }
@@ -84,7 +84,8 @@ func appendConfidence(row []byte, confidence float64) []byte {
 	return strconv.AppendFloat(appendKey(row, "confidence"), confidence, 'g', -1, 64)
 }
 
-func appendExtra(row []byte, extra map[string]json.RawMessage, known []string) []byte {
+// AppendJSONFields appends the fields that are not known to an object that is still open.
+func AppendJSONFields(row []byte, extra map[string]json.RawMessage, known []string) []byte {
 	for _, key := range slices.Sorted(maps.Keys(extra)) {
 		if !slices.Contains(known, key) {
 			line := bytes.NewBuffer(appendKey(row, key))

@@ -62,7 +62,7 @@ func outputFormat(extension, name string, input *Document) (*Format, error) {
 	if name != "" {
 		return Named(name)
 	}
-	if input != nil && slices.Contains(input.Format.Extensions, extension) {
+	if input != nil && (slices.Contains(input.Format.Extensions, extension) || input.hasFile(extension)) {
 		return input.Format, nil
 	}
 	for _, f := range formats {
@@ -70,10 +70,21 @@ func outputFormat(extension, name string, input *Document) (*Format, error) {
 			return f, nil
 		}
 	}
+	if slices.Contains([]string{".json", ".tsv", ".xml", ".xlsx"}, extension) {
+		return nil, fmt.Errorf("%s does not say which format to write; give --format one of %s", extension, strings.Join(Names(), ", "))
+	}
 	if input == nil {
 		return Named("jsonl")
 	}
 	return input.Format, nil
+}
+
+// hasFile reports whether the export is a file with this extension, or could be cut down to one.
+func (d *Document) hasFile(extension string) bool {
+	if d.Format.Layout == adapter.FileOrFolder && len(d.Format.Extensions) == 0 {
+		return extension == ".json"
+	}
+	return extension != "" && d.tree.HasExtension(extension)
 }
 
 func notCreated(f *Format) error {

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"calque/nlu"
@@ -12,6 +13,7 @@ import (
 const (
 	InWordReason     = "a span starts or ends inside a word, which the format cannot mark"
 	InnerSpansReason = "inner spans are dropped"
+	BracketsReason   = "its brackets or labels would be misread, and the format has no escape"
 	ExtraReason      = "metadata and other extra fields are dropped"
 )
 
@@ -98,15 +100,17 @@ func IsStack(s nlu.Span) bool {
 	return len(s.Children) == 1 && s.Children[0].Start == s.Start && s.Children[0].End == s.End
 }
 
-// HasExtra reports whether extra has data under a key that is not held. An entry that only
-// records the JSON type of a known field is not data.
+// ExtraKeys returns the sorted keys under which extra has data. An entry that only records the
+// JSON type of a known field is not data.
+func ExtraKeys(extra map[string]json.RawMessage) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(extra)), func(key string) bool {
+		return slices.Contains([]string{"id", "source", "intent", "label", "value", "role", "group"}, key)
+	})
+}
+
+// HasExtra reports whether extra has data under a key that is not held.
 func HasExtra(extra map[string]json.RawMessage, held ...string) bool {
-	for key := range extra {
-		if !slices.Contains(held, key) && !slices.Contains([]string{"id", "source", "intent", "label", "value", "role", "group"}, key) {
-			return true
-		}
-	}
-	return false
+	return len(extra) > 0 && slices.ContainsFunc(ExtraKeys(extra), func(key string) bool { return !slices.Contains(held, key) })
 }
 
 // SplitsWord reports whether a span of u starts or ends inside a word.

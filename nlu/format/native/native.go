@@ -5,7 +5,6 @@ package native
 import (
 	"strings"
 
-	"calque/internal/files"
 	"calque/nlu"
 	"calque/nlu/format/adapter"
 )
@@ -27,17 +26,9 @@ func detect(tree *adapter.Tree) bool {
 }
 
 func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
-	data := &nlu.Dataset{}
-	return data, tree.LoneLines(func(place files.Place, line string) error {
-		if strings.TrimSpace(line) == "" {
-			return nil
-		}
-		u := nlu.Utterance{Place: place}
-		if err := u.UnmarshalJSON([]byte(line)); err != nil {
-			return place.Errorf("", "%v", err)
-		}
-		data.Utterances = append(data.Utterances, u)
-		return nil
+	return adapter.ReadLines(tree, func(line string) (u nlu.Utterance, err error) {
+		err = u.UnmarshalJSON([]byte(line))
+		return u, err
 	})
 }
 

@@ -10,7 +10,6 @@ package rasa
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,8 +124,8 @@ func object(s nlu.Span, words string) string {
 	} else if s.Value != "" && s.Value != words {
 		members = append(members, `"value": `+escaped(s.Value))
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.Extra)) {
-		if adapter.HasExtra(map[string]json.RawMessage{key: nil}, "entity") && fitsAnnotation(s.Extra[key]) {
+	for _, key := range adapter.ExtraKeys(s.Extra) {
+		if key != "entity" && fitsAnnotation(s.Extra[key]) {
 			members = append(members, escaped(key)+": "+string(s.Extra[key]))
 		}
 	}

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/conll"
+
+func init() { register(conll.Format) }

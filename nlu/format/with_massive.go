@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/massive"
+
+func init() { register(massive.Format) }

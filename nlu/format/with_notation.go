@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/notation"
+
+func init() { register(notation.Format) }

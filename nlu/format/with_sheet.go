@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/sheet"
+
+func init() { register(sheet.Format) }

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/top"
+
+func init() { register(top.Format) }
