@@ -20,7 +20,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = Path(os.environ.get("CALQUE_BENCH_WORK") or ROOT / "bench" / ".work").resolve()
@@ -29,6 +29,8 @@ JUDGES_AT_ONCE = 2
 Row = dict[str, Any]
 Scores = dict[str, float]
 Command = Sequence[str | int | Path]
+Cell = str | float | None
+Item = TypeVar("Item")
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
@@ -82,6 +84,13 @@ def write_rows(path: Path, rows: Iterable[Row]) -> Path:
     return write_lines(path, (json.dumps(row, ensure_ascii=False) for row in rows))
 
 
+def evenly_spaced(items: list[Item], count: int | None) -> list[Item]:
+    """Return `count` items, or all of them. The data sets are ordered by topic, so their heads are not samples."""
+    if not count or count >= len(items):
+        return items
+    return [items[index * len(items) // count] for index in range(count)]
+
+
 def content_hash(*paths: Path) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(path.read_bytes()).digest() for path in paths)).hexdigest()[:20]
 
@@ -97,6 +106,13 @@ class Usage:
     def then(self, later: "Usage") -> "Usage":
         """Return the cost of running `later` after this one."""
         return Usage(self.wall + later.wall, self.cpu + later.cpu, max(self.peak_mb, later.peak_mb))
+
+
+USAGE_HEADER = ["wall s", "CPU s", "peak MB"]
+
+
+def usage_cells(usage: Usage | None) -> list[Cell]:
+    return [usage.wall, usage.cpu, round(usage.peak_mb)] if usage else [None] * len(USAGE_HEADER)
 
 
 @dataclass(frozen=True)
@@ -163,10 +179,10 @@ def judge(shared: Path, pairs: Sequence[tuple[Path, Path]]) -> list[Scores]:
         return list(pool.map(judge_one, pairs))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Print a Markdown table. A float gets one decimal, and None, a figure not measured, a dash."""
 
-    def cell(value: str | float | None) -> str:
+    def cell(value: Cell) -> str:
         if value is None:
             return "–"
         return f"{value:.1f}" if isinstance(value, float) else str(value)
