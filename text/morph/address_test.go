@@ -76,6 +76,9 @@ func TestCommandsBecomeImperatives(t *testing.T) {
 		fr | Ne pas oublier le lait         | N'oubliez pas le lait            | N'oublie pas le lait
 		fr | Ouvrir le mail et le lire      | refused                          | refused
 		fr | Ouvrir Spotify et jouer du rap | Ouvrez Spotify et jouez du rap   | Ouvre Spotify et joue du rap
+		fr | Je vous prie de me répondre    | Je vous prie de me répondre      | Réponds-moi
+		de | Morgen wecken Sie mich         | Morgen wecken Sie mich           | Morgen weck mich
+		de | Rufen Sie an und fragen ihn    | Rufen Sie an und fragen ihn      | Ruf an und frag ihn
 		de | Spielen Musik                  | Spielen Sie Musik                | Spiel Musik
 		es | Recordarme comprar pan         | Recuérdeme comprar pan           | Recuérdame comprar pan
 		es | Reproducir música              | Reproduzca música                | Reproduce música
@@ -117,6 +120,7 @@ func TestUnsafeFormsAreRefused(t *testing.T) {
 		fr | Donnez-moi votre zorglube
 		fr | Vous êtes tous prêts
 		de | Sie kommen morgen
+		de | Einladen Sie Papa
 		de | Zorgluben Sie die Lampe
 		es | Dígame su nombre
 	`, func(c []string) {

@@ -33,6 +33,13 @@ func TestMend(t *testing.T) {
 		es | vuelo de ^El Salvador   | vuelo de El Salvador
 		es | pan y ^higos            | pan e higos
 		de | fahr zu ^dem Bahnhof    | fahr zum Bahnhof
+		it | vai a ^la stazione      | vai alla stazione
+		it | luce di ^l'ingresso     | luce dell'ingresso
+		it | luce del ^studio        | luce dello studio
+		it | luce dell'^cucina       | luce della cucina
+		it | vai a ^La Spezia        | vai a La Spezia
+		pt | luz de ^a cozinha       | luz da cozinha
+		pt | vá a ^o centro          | vá ao centro
 		ja | de ^Orléans             | de Orléans
 	`, func(c []string) {
 		sentence := strings.Replace(c[1], "^", "", 1)
