@@ -18,7 +18,7 @@ import (
 )
 
 // maxModelSize is in bytes. The largest vocabularies in use take about 5 MB.
-const maxModelSize = 32 << 20
+const maxModelSize = 12 << 20
 
 // pieceKind has the values of the file format.
 type pieceKind uint8
@@ -62,6 +62,10 @@ func Parse(content []byte) (*Model, error) {
 		return nil, fmt.Errorf("larger than the limit of %d MB for a SentencePiece model", maxModelSize>>20)
 	}
 	m := &Model{normalizer: normalizer{addDummySpace: true, removeExtraSpaces: true, space: spaceSymbol}}
+	// Counting the fields first is quicker than growing the list of pieces. The second pass reports errors.
+	fields := 0
+	eachField(content, func(field) error { fields++; return nil })
+	m.entries = make([]entry, 0, fields)
 	err := eachField(content, func(f field) error {
 		switch f.number {
 		case 1:

@@ -140,7 +140,7 @@ func TestParseErrors(t *testing.T) {
 		{modelFile("<unk>/unknown a=NaN"), "piece 1 of the SentencePiece model is damaged"},
 		{modelFile(toyPieces, message(2, varint(35, 1))), "no piece for 0x00"},
 		{modelFile(toyPieces, message(3, message(2, []byte{9, 0, 0, 0, 1}))), "character map of the SentencePiece model is damaged"},
-		{make([]byte, maxModelSize+1), "limit of 32 MB"},
+		{make([]byte, maxModelSize+1), "limit of 12 MB"},
 	} {
 		if _, err := Parse(test.content); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)

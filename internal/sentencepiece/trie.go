@@ -15,11 +15,12 @@ const (
 )
 
 type edge struct {
-	parent int32
-	piece  int32 // the id of the piece that ends here, or noPiece
-	label  byte
-	used   bool
+	key   uint32 // 0 in a free slot
+	piece int32  // the id of the piece that ends here, or noPiece
 }
+
+// edgeKey is never 0. It has 24 bits for the parent, which maxModelSize keeps enough.
+func edgeKey(parent int32, label byte) uint32 { return uint32(parent-trieRoot+1)<<8 | uint32(label) }
 
 type trie []edge
 
@@ -40,7 +41,7 @@ func newTrie(entries []entry, kinds ...pieceKind) trie {
 		for i := range len(piece.text) {
 			child, found := t.child(node, piece.text[i])
 			if !found {
-				t[child] = edge{node, noPiece, piece.text[i], true}
+				t[child] = edge{edgeKey(node, piece.text[i]), noPiece}
 			}
 			node = child
 		}
@@ -52,9 +53,10 @@ func newTrie(entries []entry, kinds ...pieceKind) trie {
 // child follows an edge. If there is none, it returns the free slot where that edge belongs.
 func (t trie) child(parent int32, label byte) (node int32, found bool) {
 	const goldenRatio = 0x9E3779B97F4A7C15
-	slot, _ := bits.Mul64((uint64(parent)<<8|uint64(label))*goldenRatio, uint64(len(t)))
-	for t[slot].used {
-		if t[slot].parent == parent && t[slot].label == label {
+	key := edgeKey(parent, label)
+	slot, _ := bits.Mul64(uint64(key)*goldenRatio, uint64(len(t)))
+	for t[slot].key != 0 {
+		if t[slot].key == key {
 			return int32(slot), true
 		}
 		if slot++; slot == uint64(len(t)) {

@@ -50,7 +50,7 @@ BEAMS = 4
 MAX_NEW_TOKENS = 40
 
 
-def train_pieces(path: Path, sentences: list[str], **special_ids: int) -> list[str]:
+def train_pieces(path: Path, sentences: list[str], **special_ids: Any) -> list[str]:
     """Write a unigram model, and return its pieces."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
