@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"calque/internal/files"
+	"calque/model"
+)
+
+func init() { commands = append(commands, newTrainCommand) }
+
+func newTrainCommand() *cobra.Command {
+	var output, engine string
+	var lang languageFlag
+	cmd := &cobra.Command{
+		Use:     "train DATA -o MODEL",
+		Short:   "Learn a parser of intents and slots from annotated examples",
+		Example: "  calque train nlu.fr.yml --lang fr -o fr.model",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := model.CheckEngine(engine); err != nil {
+				return usageError{err}
+			}
+			if output == "" || output == "-" {
+				return usagef("a model is a binary file; give -o a path")
+			}
+			if err := refuseOverwrite(output, args[0]); err != nil {
+				return err
+			}
+			data, err := readDataset(cmd, args[0], string(lang))
+			if err != nil {
+				return err
+			}
+			trained, err := model.Train(data, engine)
+			if err != nil {
+				return files.Place{Path: args[0]}.Errorf("", "%v", err)
+			}
+			if err := trained.Save(output); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "Trained a %s on %d examples, and wrote %s.\n", engine, len(data.Utterances), output)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&output, "output", "o", "", "the model file to write")
+	flags.StringVar(&engine, "engine", model.Engines[0], strings.Join(model.Engines, " or "))
+	flags.Var(&lang, "lang", "the examples' language, which also picks one from an export that has several")
+	cmd.MarkFlagRequired("output")
+	return cmd
+}
