@@ -15,13 +15,9 @@ const (
 	// reach is the shortest jump, either way, that belongs to a geometric tail.
 	reach = 4
 	// anyJump is added to the weight of every jump, so that no path underflows to zero.
-	anyJump = 1e-6
-)
-
-const (
-	tailDecay = 0.8
-	nullPrior = 0.08 // the probability that a step comes from no word
-	diagonal  = 4    // how much more Model 1 likes the diagonal than the far corners
+	anyJump   = 1e-6
+	tailDecay = 0.8  // what each further word of a long jump multiplies its weight by
+	nullPrior = 0.15 // the probability that a step comes from no word
 )
 
 // jumps holds the weight of each jump from -reach to reach. The two ends head the tails.
@@ -81,7 +77,7 @@ func (l *lattice) inferModel1() {
 			near := 1 - offset*offset
 			near *= near
 			near *= near
-			prior := 1 + diagonal*near*near
+			prior := 1 + near*near // 2 on the diagonal, and about 1 from half a sentence away
 			row[i] *= prior
 			total += row[i]
 			priors += prior

@@ -5,8 +5,8 @@
 //	p(T|S) = (c(S,T) + stemPrior × p(T)) / (c(S) + stemPrior)
 //
 // S and T are the stems: a word's first few letters without accents, which needs no knowledge of
-// the language. Likeness is a pseudo-count for words that are spelled alike. Counts are lowered by
-// a constant first, which makes the distributions sparse.
+// the language. Likeness is a pseudo-count for words that are spelled alike. The counts of two
+// words or stems are discounted first, which makes the distributions sparse.
 
 package align
 
@@ -19,13 +19,18 @@ import (
 )
 
 const (
-	stemLetters   = 4
-	wordPrior     = 8
+	stemLetters   = 5
+	wordPrior     = 8.0
 	stemPrior     = 0.3
-	discount      = 0.1
-	likenessCount = 2
-	leastLikeness = 0.4 // Dice coefficient of letter pairs
+	leastLikeness = 0.4  // Dice coefficient of letter pairs
+	leastNull     = 0.02 // the share of any word's occurrences that counts as unlinked
+	// unseenTokens is added to the size of the corpus. In a tiny one every word would seem common,
+	// and so a likely match for any other.
+	unseenTokens = 500
 )
+
+// discount takes about 0.3 from a large count, and nearly all from a small one.
+func discount(count float32) float32 { return count * count / (count + 0.3) }
 
 // unknown is the id of a word or stem that training did not see.
 const unknown = -1
@@ -93,14 +98,14 @@ func (s *spelling) likeness(t *spelling) float32 {
 type vocabulary struct {
 	ids, stemIDs map[string]int32
 	words        []word
+	counts       []int     // occurrences of each word
 	stemWords    [][]int32 // the words of each stem
-	tokens       float32   // in the training text, plus one
+	tokens       float32   // in the training text, plus unseenTokens
 }
 
 // learn fills the vocabulary from one side of each pair, and returns those sides as ids.
 func (v *vocabulary) learn(pairs []Pair, side func(Pair) []string) [][]int32 {
 	v.ids, v.stemIDs = map[string]int32{}, map[string]int32{}
-	var counts []int
 	total := 0
 	for _, pair := range pairs {
 		total += len(side(pair))
@@ -111,23 +116,22 @@ func (v *vocabulary) learn(pairs []Pair, side func(Pair) []string) [][]int32 {
 		for _, token := range side(pair) {
 			id, seen := v.ids[token]
 			if !seen {
-				id, counts = v.add(token), append(counts, 0)
+				id, v.counts = v.add(token), append(v.counts, 0)
 			}
-			counts[id]++
+			v.counts[id]++
 			ids = append(ids, id)
 		}
 		sentences[n] = ids[start:]
 	}
-	v.tokens = float32(total + 1)
+	v.tokens = float32(total + unseenTokens)
 	for _, ids := range v.stemWords {
 		stemCount := 0
 		for _, id := range ids {
-			stemCount += counts[id]
+			stemCount += v.counts[id]
 		}
 		for _, id := range ids {
 			w := &v.words[id]
-			w.stemFrequency, w.shareOfStem = float32(stemCount)/v.tokens, float32(counts[id])/float32(stemCount)
-			w.null = w.stemFrequency * w.shareOfStem
+			w.stemFrequency, w.shareOfStem = float32(stemCount)/v.tokens, float32(v.counts[id])/float32(stemCount)
 		}
 	}
 	return sentences
@@ -163,8 +167,19 @@ func (v *vocabulary) lookup(token string) word {
 	return w
 }
 
-// setLinks records c(s), the number of links of each word.
+// setLinks records c(s), the number of links of each word. Its other occurrences come from no word.
 func (v *vocabulary) setLinks(links []float32) {
+	unlinked := func(id int) float32 {
+		count := float32(v.counts[id])
+		return max(count-links[id], 0) + leastNull*count
+	}
+	total := float64(unseenTokens)
+	for id := range v.words {
+		total += float64(unlinked(id))
+	}
+	for id := range v.words {
+		v.words[id].null = unlinked(id) / float32(total)
+	}
 	for _, ids := range v.stemWords {
 		var stemLinks float32
 		for _, id := range ids {
@@ -194,7 +209,7 @@ func (x *lexicon) probabilities(s, t *word) (fwd, rev float32) {
 
 // smooth is the formula atop this file, in both directions.
 func smooth(s, t *word, links, stemLinks float32) (fwd, rev float32) {
-	links += likenessCount * s.likeness(&t.spelling)
+	links += s.likeness(&t.spelling)
 	fwd = (stemLinks + stemPrior*t.stemFrequency) * s.perStemLink * t.shareOfStem
 	rev = (stemLinks + stemPrior*s.stemFrequency) * t.perStemLink * s.shareOfStem
 	return (links + wordPrior*fwd) * s.perLink, (links + wordPrior*rev) * t.perLink

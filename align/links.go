@@ -8,8 +8,9 @@ import (
 	"strconv"
 )
 
-// linkThreshold is the least Posterior of a link that Links keeps.
-const linkThreshold = 0.4
+// linkThreshold is the least Posterior of a link that Links keeps. It is under a half, so that one
+// direction alone can link several words to one.
+const linkThreshold = 0.45
 
 // Link joins a source token and a target token.
 type Link struct{ Source, Target int }

@@ -72,26 +72,17 @@ func (t *table) at(row, column int32) float32 {
 	return 0
 }
 
-// discounted returns the cells that are above the discount, less the discount.
+// discounted returns the table of discounted counts, without those that vanish.
 func (t *table) discounted() table {
 	kept := table{starts: make([]int, len(t.starts))}
 	for row := range len(t.starts) - 1 {
 		columns, values := t.row(int32(row))
 		for n, value := range values {
-			if value = lessDiscount(value); value > 0 {
-				kept.columns, kept.values = append(kept.columns, columns[n]), append(kept.values, value)
+			if value > 0 {
+				kept.columns, kept.values = append(kept.columns, columns[n]), append(kept.values, discount(value))
 			}
 		}
 		kept.starts[row+1] = len(kept.values)
 	}
 	return kept
 }
-
-func lessDiscount(count float32) float32 {
-	if count < cut {
-		return 0
-	}
-	return count * count / (count + discount)
-}
-
-const cut = 0.001

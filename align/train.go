@@ -8,19 +8,29 @@
 package align
 
 import (
+	"math"
 	"slices"
 
 	"calque/internal/parallel"
 )
 
-const (
-	model1Rounds = 4
-	hmmRounds    = 3
-	leastCount   = 1e-4 // a link below this is not counted
-	jumpPrior    = 1000 // how many jumps firstJumps counts for
-)
+// stage is a kind of round.
+type stage int
 
 const (
+	// gentleModel1 counts the square root of the product. The product of two vague posteriors is
+	// tiny, and would leave a small corpus with almost no counts.
+	gentleModel1 stage = iota
+	model1
+	hmm
+)
+
+// rounds is short because further ones fit rare words too closely.
+var rounds = [...]stage{gentleModel1, gentleModel1, model1, hmm, hmm}
+
+const (
+	leastCount = 1e-3 // a product below this is not counted
+	jumpPrior  = 5000 // how many jumps firstJumps counts for
 	shardCells = 1 << 15
 	// jumpShards is about how many shards the jumps are counted on: nine weights need no more.
 	jumpShards = 64
@@ -65,8 +75,8 @@ func Train(pairs []Pair) *Model {
 	t.indexStems()
 	t.setJumps([2]jumps{})
 	t.maximise()
-	for round := range model1Rounds + hmmRounds {
-		t.setJumps(t.expect(round >= model1Rounds))
+	for _, round := range rounds {
+		t.setJumps(t.expect(round))
 		t.maximise()
 	}
 	t.wordLinks, t.stemLinks = t.wordLinks.discounted(), t.stemLinks.discounted()
@@ -114,7 +124,7 @@ func (t *trainer) indexStems() {
 }
 
 // expect counts the links into wordLinks, and returns the counts of the jumps.
-func (t *trainer) expect(hmm bool) (jumpCounts [2]jumps) {
+func (t *trainer) expect(round stage) (jumpCounts [2]jumps) {
 	sums := make([]float64, len(t.wordLinks.values))
 	lattices := make([][2]lattice, parallel.Workers())
 	tallies := make([]tally, 16*parallel.Workers())
@@ -128,7 +138,7 @@ func (t *trainer) expect(hmm bool) (jumpCounts [2]jumps) {
 				t.load(both, pair)
 				for d := range both {
 					switch {
-					case !hmm:
+					case round != hmm:
 						both[d].inferModel1()
 					case shard%(shards/jumpShards+1) == 0:
 						both[d].inferHMM(&t.jumps[d], &out.jumps[d])
@@ -136,7 +146,7 @@ func (t *trainer) expect(hmm bool) (jumpCounts [2]jumps) {
 						both[d].inferHMM(&t.jumps[d], nil)
 					}
 				}
-				out.links = t.appendAgreed(out.links, both, pair)
+				out.links = t.appendAgreed(out.links, both, pair, round)
 			}
 			batch[n] = out
 		})
@@ -176,13 +186,16 @@ func (t *trainer) load(both *[2]lattice, pair int) {
 	}
 }
 
-func (t *trainer) appendAgreed(links []cellCount, both *[2]lattice, pair int) []cellCount {
+func (t *trainer) appendAgreed(links []cellCount, both *[2]lattice, pair int, round stage) []cellCount {
 	source, targets := t.sources[pair], len(t.targets[pair])
 	for i, id := range source {
 		start, offsets := t.wordLinks.starts[id], t.offsets[pair][i*targets:][:targets]
 		column := both[forward].cells[i:]
 		for j, p := range both[reverse].cells[i*targets:][:targets] {
 			if p *= column[j*len(source)]; p > leastCount {
+				if round == gentleModel1 {
+					p = float32(math.Sqrt(float64(p)))
+				}
 				links = append(links, cellCount{start + int(offsets[j]), p})
 			}
 		}
@@ -214,7 +227,7 @@ func (t *trainer) maximise() {
 			for cell := t.wordLinks.starts[id]; cell < t.wordLinks.starts[id+1]; cell++ {
 				p := &t.emissions[cell]
 				p[forward], p[reverse] = smooth(&t.source.words[id], &t.target.words[t.wordLinks.columns[cell]],
-					lessDiscount(t.wordLinks.values[cell]), lessDiscount(stemCounts[t.stemOffsets[cell]]))
+					discount(t.wordLinks.values[cell]), discount(stemCounts[t.stemOffsets[cell]]))
 			}
 		}
 	})
