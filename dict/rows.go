@@ -97,16 +97,23 @@ func appendRow(rows []row, cells []string, place files.Place) []row {
 	return append(rows, row{cells[:filled], place})
 }
 
-var quoted = regexp.MustCompile(`"[^"]*"`)
+var (
+	quoted       = regexp.MustCompile(`"[^"]*"`)
+	decimalComma = regexp.MustCompile(`; ?-?\d+,\d`)
+)
 
-// findSeparator prefers tabs, then semicolons, since terms and weights may hold commas. A list of
-// names has no separator, so one must be on half of the lines, unless the file is named as CSV.
+// sampleBytes is how much of a file its separator is judged on.
+const sampleBytes = 1 << 16
+
+// findSeparator takes tabs if there are any, else whichever of semicolons and commas is on more
+// lines. A list of names has no separator, so that must be most lines, unless the file is named as CSV.
 func findSeparator(path, content string) rune {
-	if strings.Contains(content, "\t") && strings.Contains(quoted.ReplaceAllString(content[:min(len(content), 1<<16)], ""), "\t") {
+	content = quoted.ReplaceAllString(content[:min(len(content), sampleBytes)], "_")
+	if strings.Contains(content, "\t") {
 		return '\t'
 	}
 	var lines, semicolons, commas int
-	for line := range strings.Lines(quoted.ReplaceAllString(content, "_")) {
+	for line := range strings.Lines(decimalComma.ReplaceAllString(content, ";")) {
 		if strings.TrimSpace(line) != "" {
 			lines++
 		}
@@ -115,10 +122,10 @@ func findSeparator(path, content string) rune {
 	}
 	namedCSV := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".csv")
 	switch {
-	case 2*semicolons >= lines, namedCSV && semicolons > commas:
+	case semicolons+commas == 0, !namedCSV && 2*max(semicolons, commas) <= lines:
+		return '\t'
+	case semicolons >= commas:
 		return ';'
-	case 2*commas >= lines, namedCSV:
-		return ','
 	}
-	return '\t'
+	return ','
 }
