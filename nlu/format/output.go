@@ -1,9 +1,11 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,13 +51,38 @@ func NewOutput(path, name string, input *Document) (*Output, error) {
 		return nil, fmt.Errorf("a %s export has several files; give -o a folder or a .zip", o.Format.Name)
 	case o.zip && o.Format.Layout == adapter.OneFile:
 		return nil, fmt.Errorf("the %s format is one file; give -o a name without .zip, or name another format with --format", o.Format.Name)
-	case several && !o.zip:
-		return o, adapter.CheckFolder(path)
+	case o.isStdout():
+		return o, nil
+	case input != nil && files.Contains(input.tree.Path, path):
+		return nil, fmt.Errorf("the output %s would overwrite the input %s, or become part of it; give -o another path", path, input.tree.Path)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(path, "/") {
-		return nil, files.Place{Path: path}.Errorf("name a file", "is a folder, but the output is one file")
+	if o.keeps {
+		err = input.tree.CheckCopy()
 	}
-	return o, nil
+	return o, cmp.Or(err, checkDestination(path, several && !o.zip))
+}
+
+// checkDestination fails if a file or a folder could not be written at path.
+func checkDestination(path string, folder bool) error {
+	info, err := os.Stat(path)
+	isFolder := err == nil && info.IsDir()
+	switch {
+	case folder:
+		if err := adapter.CheckFolder(path); err != nil {
+			return err
+		}
+	case isFolder || strings.HasSuffix(path, "/"):
+		return files.Place{Path: path}.Errorf("name a file", "is a folder, but the output is one file")
+	case err == nil && !info.Mode().IsRegular():
+		return nil // a device or a pipe is written in place
+	}
+	for dir := path; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(dir); dir == path && !isFolder || errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+			continue
+		}
+		probe := files.TemporaryName(filepath.Join(dir, "probe"))
+		return files.Explain(path, cmp.Or(os.Mkdir(probe, 0o700), os.Remove(probe)))
+	}
 }
 
 func outputFormat(extension, name string, input *Document) (*Format, error) {

@@ -77,13 +77,12 @@ func tooManyFiles(path string) error {
 }
 
 func loadFolder(root string) (*Tree, error) {
-	tree := &Tree{Path: root}
+	tree := &Tree{Path: root, modes: map[string]fs.FileMode{}}
 	folder := os.DirFS(root)
 	return tree, fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(root, name)
 		switch {
 		case err != nil:
-			return files.Explain(full, err)
+			return files.Explain(filepath.Join(root, name), err)
 		case name == ".":
 		case entry.IsDir():
 			if _, err := fs.Stat(folder, name+"/pyvenv.cfg"); err == nil || isClutter(entry.Name()) {
@@ -93,27 +92,31 @@ func loadFolder(root string) (*Tree, error) {
 		case len(tree.files) == MaxFiles:
 			return tooManyFiles(root)
 		default:
-			tree.put(name, func() ([]byte, error) { return readInFolder(root, full) })
+			tree.addFromFolder(name, entry)
 		}
 		return nil
 	})
 }
 
-// readInFolder refuses a link that leads out of root, whose target would be copied into the output.
-func readInFolder(root, path string) ([]byte, error) {
+// addFromFolder refuses a link that leads out of the folder, whose target would be copied into the output.
+func (t *Tree) addFromFolder(name string, entry fs.DirEntry) {
+	path := filepath.Join(t.Path, name)
 	info, err := os.Stat(path)
-	if err != nil {
-		return nil, files.Explain(path, err)
+	if err != nil || !info.Mode().IsRegular() || !entry.Type().IsRegular() && !files.Contains(t.Path, path) {
+		refusal := files.Place{Path: path}.Errorf("put a copy in its place", "is not a plain file inside %s", t.Path)
+		t.refused = refusal
+		t.put(name, func() ([]byte, error) { return nil, refusal })
+		return
 	}
-	if !info.Mode().IsRegular() || !files.Contains(root, path) {
-		return nil, files.Place{Path: path}.Errorf("put a copy in its place", "is not a plain file inside %s", root)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, files.Explain(path, err)
-	}
-	defer file.Close()
-	return readLimited(path, file)
+	t.modes[name] = info.Mode().Perm()
+	t.put(name, func() ([]byte, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, files.Explain(path, err)
+		}
+		defer file.Close()
+		return readLimited(path, file)
+	})
 }
 
 func loadZip(zipPath string, data []byte) (*Tree, error) {

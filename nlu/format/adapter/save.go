@@ -5,6 +5,7 @@ package adapter
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -101,7 +102,7 @@ func (t *Tree) WriteFolder(dir string) error {
 		target := filepath.Join(stage, name)
 		err := os.MkdirAll(filepath.Dir(target), 0o777)
 		if err == nil {
-			err = os.WriteFile(target, data, 0o666)
+			err = os.WriteFile(target, data, cmp.Or(t.modes[name], 0o666)|0o200)
 		}
 		return files.Explain(filepath.Join(dir, name), err)
 	}

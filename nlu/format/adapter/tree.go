@@ -23,6 +23,8 @@ type Tree struct {
 	lone    bool
 	wrapper string // the one folder that a zip held everything in
 	files   map[string]content
+	modes   map[string]fs.FileMode // of a folder's files, so that a copy of a secret stays private
+	refused error                  // why one of a folder's files cannot be read
 }
 
 type content func() ([]byte, error)
@@ -69,6 +71,9 @@ func (t *Tree) Clone() *Tree {
 	clone.files = maps.Clone(t.files)
 	return &clone
 }
+
+// CheckCopy fails if a folder holds something that cannot be copied, which reading it may not notice.
+func (t *Tree) CheckCopy() error { return t.refused }
 
 // Place returns the place of a line of a file; 0 means the whole file.
 func (t *Tree) Place(name string, line int) files.Place {

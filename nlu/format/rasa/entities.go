@@ -76,7 +76,8 @@ func formatExample(u nlu.Utterance) (example string, ok bool) {
 	example = annotate(u, "[")
 	if strings.Contains(u.Text, "[") {
 		// Plain brackets mostly need no escape, and read better without.
-		if back, err := parseExample(u.Place, example); err != nil || back.Text != strings.Trim(u.Text, padding) {
+		back, err := parseExample(u.Place, example)
+		if back.Intent = u.Intent; err != nil || !adapter.ReadsBack(u, back) {
 			example = annotate(u, "[[][]")
 		}
 	}
