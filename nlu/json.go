@@ -130,7 +130,7 @@ func (u *Utterance) UnmarshalJSON(row []byte) error {
 		}
 		return errors.New(`the row is not an object; write it as {"text": "..."}`)
 	}
-	if fields["text"] == nil {
+	if !fields.has("text") {
 		return errors.New(`the row has no "text"; add it`)
 	}
 	*u = Utterance{Place: u.Place, ID: fields.TakeName("id"), Intent: fields.TakeName("intent"), Source: fields.TakeName("source")}
@@ -145,7 +145,10 @@ func (u *Utterance) UnmarshalJSON(row []byte) error {
 			return err
 		}
 	}
-	var err error
+	err := u.Check() // of the text's length, before offsets are counted into it
+	if err != nil {
+		return err
+	}
 	u.Extra = fields.Rest()
 	u.Spans, err = readSpans(spans, u.Text, 1)
 	return err
@@ -156,11 +159,14 @@ func readSpans(objects []JSONFields, text string, depth int) (spans []Span, err 
 		if depth > MaxSpanDepth {
 			return nil, fmt.Errorf("spans nest deeper than the limit of %d; flatten them", MaxSpanDepth)
 		}
-		if fields["start"] == nil || fields["end"] == nil {
+		if !fields.has("start") || !fields.has("end") {
 			return nil, fmt.Errorf(`a span of %q lacks "start" or "end"; give it both`, text)
 		}
 		s := Span{Label: fields.TakeName("label"), Value: fields.TakeName("value"), Role: fields.TakeName("role"), Group: fields.TakeName("group")}
 		var children []JSONFields
+		for _, key := range []string{"start", "end"} {
+			fields[key] = bytes.TrimSuffix(fields[key], []byte(".0")) // as data frames write whole numbers
+		}
 		for _, err := range []error{
 			fields.take("start", &s.Start, "a whole number"),
 			fields.take("end", &s.End, "a whole number"),
@@ -202,6 +208,8 @@ func (f JSONFields) Rest() map[string]json.RawMessage {
 	}
 	return f
 }
+
+func (f JSONFields) has(key string) bool { return f[key] != nil && string(f[key]) != "null" }
 
 func (f JSONFields) take(key string, into any, kind string) error {
 	if raw := f[key]; raw != nil && json.Unmarshal(raw, into) != nil {

@@ -45,6 +45,9 @@ func Load(path string, options Options) (*Document, error) {
 
 // Open is Load for files that are in memory. An empty name detects the format.
 func Open(tree *adapter.Tree, name string) (doc *Document, err error) {
+	if head := strings.TrimSpace(tree.LoneHead()); strings.Contains(head, "\r") && !strings.Contains(head, "\n") {
+		return nil, files.Place{Path: tree.Path}.Errorf("save it with LF or CRLF line endings", "its lines end in a bare CR")
+	}
 	doc = &Document{tree: tree}
 	if name == "" {
 		doc.Format, err = detect(tree)

@@ -64,6 +64,9 @@ func detect(tree *adapter.Tree) (*Format, error) {
 		if err != nil {
 			return nil, err
 		}
+		if strings.ContainsRune(content, 0) {
+			return nil, place.Errorf("save it as text in UTF-8", "holds NUL bytes")
+		}
 		if strings.TrimSpace(content) == "" {
 			return nil, place.Errorf("name a file with examples", "is empty")
 		}

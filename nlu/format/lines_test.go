@@ -30,7 +30,7 @@ func describe(name, content string) string {
 
 func TestReading(t *testing.T) {
 	for _, c := range [][3]string{
-		{"a", "\ufeff" + `{"text": "🎉 to Paris", "spans": [{"start": 5, "end": 10, "label": "city"}]}` + "\r\n\r\n" + `{"text": "hi", "intent": "greet"}`, "jsonl | 1  🎉 to city(Paris) | 3 greet hi"},
+		{"a", "\ufeff" + `{"text": "🎉 to Paris", "spans": [{"start": 5, "end": 10.0, "label": "city"}]}` + "\r\n\r\n" + `{"text": "hi", "intent": "greet"}`, "jsonl | 1  🎉 to city(Paris) | 3 greet hi"},
 		{"a.txt", "-DOCSTART- -X- O\n\nU.N. NNP I-ORG\nAnn NNP I-PER\nLee NNP I-PER\nBo NNP B-PER\n", "conll | 3  ORG(U.N.) PER(Ann Lee) PER(Bo)"},
 		{"a", "# text: l'an 2000!\n# intent: x\n1\tl'\tx\tO\n2\tan\tx\tB-date\n3\t2000\tx\tE-date\n4\t!\tx\tO\n\n#\tO\n5\tS-n\n", "conll | 1 x l'date(an 2000)! | 8  # n(5)"},
 		{"a", `{"locale": "ja-JP", "intent": "x", "utt": "明日の天気", "annot_utt": "[date : 明日] の天気"}`, "massive | 1 x date(明日)の天気"},
@@ -40,6 +40,7 @@ func TestReading(t *testing.T) {
 		{"a.tsv", "domain\tutterance\tsemantic_parse\nmap\tgo!\t[IN:GO go ! ]", "top | 2 GO go!"},
 		{"a", "fly\tfrom ORIGIN(CITY(Boston))\n\nhello", "notation | 1 fly from ORIGIN(CITY(Boston)) | 3  hello"},
 		{"a.csv", "\ufeffsep=;\r\nOur examples;\r\n;\r\n Intent ;Utterance\r\ngreet;\"hi; you\"\r\n;\r\nsum;'=1+1\r\n", "csv | 5 greet hi; you | 7 sum =1+1"},
+		{"a", "intent, text\ngreet, \"hi, you\"", "csv | 2 greet hi, you"},
 		{"a", "text\tlabel\tannotated\nto Rome\tfly\tto city(Rome)\n'tis (so)\tyes\n", `csv | 2 fly to city(Rome) | 3 yes 'tis \(so\)`},
 	} {
 		if got := describe(c[0], c[1]); got != c[2] {
@@ -71,6 +72,10 @@ func TestReadingErrors(t *testing.T) {
 		{"a.csv", "text,intent\n\"hi,greet\nyo,greet", "a.csv:2: extraneous or missing"},
 		{"a.csv", "text,annotated\nto Rome,to city(Paris)", `a.csv:2: the text is "to Rome", but the annotated text is "to Paris"`},
 		{"a.csv", "text,confidence\nhi,high", `a.csv:2: the confidence is "high"`},
+		{"a", `{"text": "a", "spans": [{"start": null, "end": 1}]}`, `a:1: a span of "a" lacks "start" or "end"`},
+		{"a.txt", "greet\thi\tnote", "a.txt:1: the line has quoted cells or a third column"},
+		{"a.txt", "hi\rbye\r", "a.txt: its lines end in a bare CR; save it with LF or CRLF"},
+		{"a.txt", "h\x00i\x00", "a.txt: holds NUL bytes; save it as text in UTF-8"},
 		{"a.pdf", "%PDF-1.7", "a.pdf: not in a known format; Calque reads"},
 		{"a.yml", " \n", "a.yml: is empty"},
 	} {

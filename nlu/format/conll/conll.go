@@ -110,7 +110,7 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 					finish()
 					s.place = place
 				}
-				s.comments[match[1]] = match[2]
+				s.comments[match[1]] = strings.TrimSpace(match[2])
 			}
 		}
 		return nil
@@ -120,7 +120,7 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 }
 
 func (s sentence) utterance() nlu.Utterance {
-	u := nlu.Utterance{Place: s.place, ID: strings.TrimSpace(s.comments["id"]), Intent: strings.TrimSpace(s.comments["intent"]), Source: s.comments["source"]}
+	u := nlu.Utterance{Place: s.place, ID: s.comments["id"], Intent: s.comments["intent"], Source: s.comments["source"]}
 	counted := true
 	for i, row := range s.rows {
 		counted = counted && len(row) > 2 && row[0] == strconv.Itoa(i+1)

@@ -5,6 +5,7 @@
 package notation
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 
@@ -39,6 +40,9 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 		if !found {
 			intent, example = "", line
 		}
+		if example = strings.TrimRight(example, "\t"); strings.Contains(example, "\t") || strings.HasPrefix(intent, `"`) {
+			return nlu.Utterance{}, errors.New("the line has quoted cells or a third column; write an intent, a tab and the example, or save it as CSV with a header")
+		}
 		u, err := nlu.ParseNotation(example)
 		u.Intent = strings.TrimSpace(intent)
 		return u, err
@@ -50,8 +54,8 @@ func create(data *nlu.Dataset) (*adapter.Tree, []adapter.Loss, error) {
 		if line = u.String(); u.Intent != "" {
 			line = u.Intent + "\t" + line
 		}
-		if strings.TrimSpace(line) == "" {
-			return "", "it is blank"
+		if strings.TrimSpace(line) == "" || strings.HasPrefix(u.Intent, `"`) {
+			return "", "it is blank, or its intent starts with a quote"
 		}
 		return line, ""
 	})

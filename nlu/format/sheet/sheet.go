@@ -78,27 +78,27 @@ func (l layout) has(field string) bool {
 	return found
 }
 
-// fieldAt returns which of our fields a column is, or "".
-func (l layout) fieldAt(column int) string {
-	for field, i := range l.columns {
-		if i == column {
-			return field
+// extraKeys returns the key in Extra of each column, or "" for one of ours. A column whose heading
+// is empty or taken goes by its number.
+func (l layout) extraKeys() []string {
+	keys := make([]string, len(l.header))
+	taken := map[string]bool{"": true, "spans": true, "pattern": true}
+	for i, name := range l.header {
+		if keys[i] = name; taken[name] || !adapter.HasExtra(nlu.JSONFields{name: nil}) {
+			keys[i] = "column " + strconv.Itoa(i+1)
 		}
+		taken[name] = true
 	}
-	return ""
-}
-
-// extraKey names a column that is not one of ours.
-func (l layout) extraKey(column int) string {
-	if name := l.header[column]; name != "" && slices.Index(l.header, name) == column && adapter.HasExtra(nlu.JSONFields{name: nil}, "spans", "pattern") {
-		return name
+	for _, i := range l.columns {
+		keys[i] = ""
 	}
-	return "column " + strconv.Itoa(column+1)
+	return keys
 }
 
 func newReader(content string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(content))
 	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.TrimLeadingSpace = separator != '\t'
 	return reader
 }
 
@@ -154,6 +154,7 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 	data, place := &nlu.Dataset{}, files.Place{Path: tree.Path}
 	reader := newReader(content, l.separator)
 	var header []string
+	keys := l.extraKeys()
 	for {
 		cells, err := reader.Read()
 		if syntax := new(csv.ParseError); errors.As(err, &syntax) {
@@ -171,7 +172,7 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 		}
 		line, _ := reader.FieldPos(0)
 		place.Line = l.line - 1 + line
-		u, err := l.utterance(place, cells)
+		u, err := l.utterance(place, cells, keys)
 		if err != nil {
 			return nil, err
 		}
@@ -183,7 +184,7 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
-func (l layout) utterance(place files.Place, cells []string) (u nlu.Utterance, err error) {
+func (l layout) utterance(place files.Place, cells, keys []string) (u nlu.Utterance, err error) {
 	if !isBlank(cells[min(len(l.header), len(cells)):]) {
 		return u, place.Errorf("put quotes around a cell that holds "+strconv.QuoteRune(l.separator), "the row has more cells than the header")
 	}
@@ -211,8 +212,8 @@ func (l layout) utterance(place files.Place, cells []string) (u nlu.Utterance, e
 	}
 	extra := nlu.JSONFields{}
 	for i, value := range cells[:min(len(l.header), len(cells))] {
-		if value != "" && l.fieldAt(i) == "" {
-			extra[l.extraKey(i)] = nlu.AppendJSONString(nil, unguard(value))
+		if value != "" && keys[i] != "" {
+			extra[keys[i]] = nlu.AppendJSONString(nil, unguard(value))
 		}
 	}
 	u.Extra = extra.Rest()

@@ -29,8 +29,8 @@ func create(data *nlu.Dataset) (*adapter.Tree, []adapter.Loss, error) {
 // widen adds the columns that data needs.
 func (l layout) widen(data *nlu.Dataset) layout {
 	known := map[string]bool{}
-	for i := range l.header {
-		known[l.extraKey(i)] = l.fieldAt(i) == ""
+	for _, key := range l.extraKeys() {
+		known[key] = true
 	}
 	for _, u := range data.Utterances {
 		for _, need := range []struct {
@@ -57,11 +57,9 @@ func (l layout) write(data *nlu.Dataset) (out []byte, losses []adapter.Loss) {
 	l = l.widen(data)
 	// Without a byte order mark, Excel takes UTF-8 for the system's code page.
 	out = l.appendRow([]byte("\ufeff"), l.header)
-	fields, keys := make([]string, len(l.header)), make([]string, len(l.header))
-	for i := range l.header {
-		if fields[i] = l.fieldAt(i); fields[i] == "" {
-			keys[i] = l.extraKey(i)
-		}
+	fields, keys := make([]string, len(l.header)), l.extraKeys()
+	for field, i := range l.columns {
+		fields[i] = field
 	}
 	cells := make([]string, len(l.header))
 	for _, u := range data.Utterances {
@@ -99,7 +97,7 @@ func (l layout) appendRow(out []byte, cells []string) []byte {
 		if formula.MatchString(cell) {
 			cell = "'" + cell
 		}
-		if strings.ContainsAny(cell, ",;\t\"\r\n") {
+		if strings.ContainsAny(cell, ",;\t\"\r\n") || strings.TrimSpace(cell) != cell {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		out = append(out, cell...)
