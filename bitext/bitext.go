@@ -124,7 +124,42 @@ func splitLines(pairs []Pair) (Bitext, error) {
 			"the line has one column")
 	}
 	notes := unparted.appendNote(nil, "no separator, so the translation is taken as empty")
-	return Bitext{pairs, wide.appendNote(notes, "columns after the second are ignored")}, nil
+	notes = wide.appendNote(notes, "columns after the second are ignored")
+	if separator == "\t" {
+		notes = unquote(pairs).appendNote(notes, "the quotation marks that a spreadsheet puts around cells are removed")
+	}
+	return Bitext{pairs, notes}, nil
+}
+
+var quotedCell = regexp.MustCompile(`^"(?:(?:[^" ]|"")(?:[^"]|"")*)?"$`)
+
+// unquote undoes a spreadsheet's quoting. Quotation marks are usually text, so it acts only if
+// they all obey the spreadsheet's rules, and either one is doubled or every cell has them.
+func unquote(pairs []Pair) oddity {
+	var cells []*string
+	var found oddity
+	all, doubled := true, false
+	for n := range pairs {
+		before := len(cells)
+		for _, cell := range [2]*string{&pairs[n].Source, &pairs[n].Target} {
+			switch {
+			case !strings.Contains(*cell, `"`):
+				all = all && *cell == ""
+			case quotedCell.MatchString(*cell):
+				cells, doubled = append(cells, cell), doubled || strings.Count(*cell, `"`) > 2
+			default:
+				return oddity{}
+			}
+		}
+		found.addIf(len(cells) > before, pairs[n].Place)
+	}
+	if !all && !doubled {
+		return oddity{}
+	}
+	for _, cell := range cells {
+		*cell = strings.ReplaceAll((*cell)[1:len(*cell)-1], `""`, `"`)
+	}
+	return found
 }
 
 // oddity counts the places where one thing is unusual.

@@ -129,11 +129,21 @@ func (r reader) findColumns(rows []row) (columns, []row, error) {
 	if !r.glossary && firstWide > 0 {
 		rows = rows[firstWide:]
 	}
-	margin := 0
-	if len(rows) > 0 {
-		margin = slices.MinFunc(rows, func(a, b row) int { return a.margin() - b.margin() }).margin()
-	}
+	margin := commonMargin(rows)
 	return columns{source: margin, target: margin + 1, weight: margin + 2}, rows, nil
+}
+
+// commonMargin is the number of empty columns left of the table. If only numbers would then be the
+// translations, those are weights and the terms are missing, so there is no margin.
+func commonMargin(rows []row) int {
+	if len(rows) == 0 {
+		return 0
+	}
+	margin := slices.MinFunc(rows, func(a, b row) int { return a.margin() - b.margin() }).margin()
+	if !slices.ContainsFunc(rows, func(r row) bool { return r.alone() || strings.ContainsFunc(r.cell(margin+1), unicode.IsLetter) }) {
+		return 0
+	}
+	return margin
 }
 
 // chooseLanguages picks the columns by the reader's tags, or else takes the first two languages.

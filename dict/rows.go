@@ -105,24 +105,23 @@ var (
 // sampleBytes is how much of a file its separator is judged on.
 const sampleBytes = 1 << 16
 
-// findSeparator takes tabs if there are any, else whichever of semicolons and commas is on more
-// lines. A list of names has no separator, so that must be most lines, unless the file is named as CSV.
+// findSeparator takes the separator that is on most lines, counting tabs double since terms seldom
+// hold one. A list of names has no separator, so commas or semicolons must be on more than half of
+// the lines, unless the file is named as CSV.
 func findSeparator(path, content string) rune {
 	content = quoted.ReplaceAllString(content[:min(len(content), sampleBytes)], "_")
-	if strings.Contains(content, "\t") {
-		return '\t'
-	}
-	var lines, semicolons, commas int
+	var lines, tabs, semicolons, commas int
 	for line := range strings.Lines(decimalComma.ReplaceAllString(content, ";")) {
 		if strings.TrimSpace(line) != "" {
 			lines++
 		}
+		tabs += min(1, strings.Count(line, "\t"))
 		semicolons += min(1, strings.Count(line, ";"))
 		commas += min(1, strings.Count(line, ","))
 	}
 	namedCSV := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".csv")
 	switch {
-	case semicolons+commas == 0, !namedCSV && 2*max(semicolons, commas) <= lines:
+	case 2*tabs >= max(semicolons, commas), !namedCSV && 2*max(semicolons, commas) <= lines:
 		return '\t'
 	case semicolons >= commas:
 		return ';'
