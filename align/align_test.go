@@ -153,6 +153,18 @@ func TestLongPairs(t *testing.T) {
 	}
 }
 
+func TestLearnsFromLongPairsAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	pairs := make([]Pair, 200)
+	for n := range pairs {
+		pairs[n] = cipher(random, 60)
+		slices.Reverse(pairs[n].Target)
+	}
+	if fwd, rev := Train(pairs).Lexical("s1", "t1"); min(fwd, rev) < 0.5 {
+		t.Errorf("s1, t1: %g, %g", fwd, rev)
+	}
+}
+
 func TestThreadsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	pairs := cipherCorpus(3000) // more shards than one worker's batch

@@ -188,11 +188,13 @@ func (t *trainer) load(both *[2]lattice, pair int) {
 
 func (t *trainer) appendAgreed(links []cellCount, both *[2]lattice, pair int, round stage) []cellCount {
 	source, targets := t.sources[pair], len(t.targets[pair])
+	// At first every product is about 1/cells, which a long pair must not lose.
+	least := min(leastCount, 0.3/float32(len(source)*targets))
 	for i, id := range source {
 		start, offsets := t.wordLinks.starts[id], t.offsets[pair][i*targets:][:targets]
 		column := both[forward].cells[i:]
 		for j, p := range both[reverse].cells[i*targets:][:targets] {
-			if p *= column[j*len(source)]; p > leastCount {
+			if p *= column[j*len(source)]; p > least {
 				if round == gentleModel1 {
 					p = float32(math.Sqrt(float64(p)))
 				}
