@@ -12,21 +12,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/clipperhouse/uax29/v2/sentences"
-
 	"calque/text"
 )
 
-// maxSentenceTokens is where a sentence that never ends is cut.
-const maxSentenceTokens = 120
-
 var (
 	// markup matches what must also keep its order: tags, and the brackets and stars of Markdown.
-	markup       = regexp.MustCompile(`</?[A-Za-z][^<>]*>|\]\([^()\s]*\)|\[[\w.:-]+\](?:[^(]|$)|!?\[|\]|\*\*+|__+`)
-	entity       = regexp.MustCompile(`&(?:\w+|#\d+|#x[0-9a-fA-F]+);`)
-	listMarker   = regexp.MustCompile(`^(?:[-*•>#]+|\d+[.)])\s+`)
-	abbreviation = regexp.MustCompile(`(?:^|[\s.(])(?:\p{Lu}|Mrs?|Ms|Dr|Prof|St|Mt|No|Sr|Jr|Gen|Lt|Col|Sen|Gov|Rev|vs)\.\s*$`)
-	xmlEscaper   = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	markup     = regexp.MustCompile(`</?[A-Za-z][^<>]*>|\]\([^()\s]*\)|\[[\w.:-]+\](?:[^(]|$)|!?\[|\]|\*\*+|__+`)
+	entity     = regexp.MustCompile(`&(?:\w+|#\d+|#x[0-9a-fA-F]+);`)
+	xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
 
 // Prose translates texts of any length, and keeps their layout, markup, placeholders and numbers.
@@ -34,7 +27,9 @@ type Prose struct {
 	Translator Translator
 	Search     Request // the settings of each search
 	// Terms, if set, returns the parts of a sentence that have a fixed translation, with each one's.
-	Terms   func(sentence string) ([]Range, []string)
+	Terms func(sentence string) ([]Range, []string)
+	// Polish, if set, edits the translation of each sentence, before its fixed parts go back in.
+	Polish  func(source, translation string) string
 	Advance func(done, total int) // if set, counts sentences
 }
 
@@ -96,7 +91,7 @@ func segmentsOf(whole string) (segments []*segment) {
 		copy(outline[r.Start:], strings.Repeat(" ", r.End-r.Start))
 	}
 	at, isXML := 0, strings.Contains(whole, "</") || strings.Contains(whole, "/>")
-	for _, r := range sentenceRanges(string(outline)) {
+	for _, r := range Sentences(string(outline)) {
 		s := &segment{source: whole[r.Start:r.End], isXML: isXML}
 		for len(fixed) > 0 && fixed[0].End <= r.Start {
 			fixed = fixed[1:]
@@ -112,32 +107,6 @@ func segmentsOf(whole string) (segments []*segment) {
 }
 
 func copied(s string) *segment { return &segment{candidates: []Candidate{{Text: s}}} }
-
-// sentenceRanges returns the sentences of s, without the space and list markers around them.
-func sentenceRanges(s string) (ranges []Range) {
-	start := 0
-	for found := sentences.FromString(s); found.Next(); {
-		sentence := s[start:found.End()]
-		if found.End() < len(s) && !strings.ContainsAny(found.Value(), "\r\n") && abbreviation.MatchString(found.Value()) {
-			continue
-		}
-		start += len(sentence) - len(strings.TrimLeftFunc(sentence, unicode.IsSpace))
-		start += len(listMarker.FindString(s[start:found.End()]))
-		tokens := text.Tokenize(s[start:found.End()])
-		for len(tokens) > 0 {
-			cut := min(len(tokens), maxSentenceTokens)
-			for at := cut; cut < len(tokens) && at > cut/2; at-- {
-				if strings.Contains(",;:", tokens[at-1].Norm) {
-					cut = at
-					break
-				}
-			}
-			ranges, tokens = append(ranges, Range{start + tokens[0].Start, start + tokens[cut-1].End}), tokens[cut:]
-		}
-		start = found.End()
-	}
-	return ranges
-}
 
 // attempt translates the segments that have no candidates, and returns those that still have none.
 func (p Prose) attempt(ctx context.Context, segments []*segment, constrain bool) (failed []*segment, err error) {
@@ -158,6 +127,9 @@ func (p Prose) attempt(ctx context.Context, segments []*segment, constrain bool)
 	err = p.Translator.Translate(ctx, requests, func(i int, candidates []Candidate) {
 		s := segments[i]
 		for _, c := range candidates {
+			if p.Polish != nil {
+				c.Text = p.Polish(requests[i].Text, c.Text)
+			}
 			if restored, ok := s.restored(c.Text); ok && len(s.candidates) < max(p.Search.NBest, 1) {
 				s.candidates = append(s.candidates, Candidate{Text: restored, LogProb: c.LogProb, Length: c.Length})
 			}

@@ -24,6 +24,9 @@ import (
 // fallbackModel serves its three languages when the pair's OPUS-MT model cannot be had.
 const fallbackModel = "google-t5/t5-small"
 
+// ErrNoModel means that no default model serves a pair of languages.
+var ErrNoModel = errors.New("no translator")
+
 var t5Languages = map[string]string{"de": "German", "fr": "French", "ro": "Romanian"}
 
 // Options says which model to open.
@@ -63,8 +66,8 @@ func Open(ctx context.Context, options Options) (*Translator, error) {
 	if errors.Is(first, hub.ErrOffline) {
 		return nil, first
 	}
-	return nil, fmt.Errorf("no translator from %s to %s: the hub does not offer %s; name an OPUS-MT or T5 model, or its folder, with --translator",
-		options.From, options.To, strings.Join(names, " or "))
+	return nil, fmt.Errorf("%w from %s to %s: the hub does not offer %s; name an OPUS-MT or T5 model, or its folder, with --translator",
+		ErrNoModel, options.From, options.To, strings.Join(names, " or "))
 }
 
 // defaultModels returns the models to try for a pair, the best first.

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"calque/nlu"
+	"calque/nlu/format"
+	"calque/port"
+)
+
+const (
+	// doubtsShown is how many examples the summary asks a speaker to check, if they are under doubtfulBelow.
+	doubtsShown   = 10
+	doubtfulBelow = 0.5
+)
+
+// summary is what port and project say at the end.
+type summary struct {
+	Lang         string           `json:"lang"`
+	Output       string           `json:"output"`
+	Examples     int              `json:"examples"`
+	Ported       int              `json:"ported"`
+	Rows         int              `json:"rows"`
+	LeftOut      []noted          `json:"left_out"`
+	Collisions   []port.Collision `json:"collisions"`
+	Doubtful     []noted          `json:"doubtful"`
+	Notes        []noted          `json:"notes"`
+	Untranslated []string         `json:"untranslated,omitempty"`
+	Unmatched    []string         `json:"unmatched,omitempty"`
+	losses       []format.Loss
+}
+
+// noted is a source example, or another part of the data, with a remark.
+type noted struct {
+	ID          string  `json:"id"`
+	Place       string  `json:"place,omitempty"`
+	Text        string  `json:"text,omitempty"`
+	Reason      string  `json:"reason,omitempty"`
+	Translation string  `json:"translation,omitempty"`
+	Confidence  float64 `json:"confidence,omitempty"`
+}
+
+func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []format.Loss, output string) *summary {
+	s := &summary{
+		Lang: ported.Lang, Output: cmp.Or(output, "-"), Examples: len(source.Utterances), Rows: len(ported.Utterances),
+		LeftOut: []noted{}, Collisions: []port.Collision{}, Doubtful: []noted{}, Notes: []noted{},
+	}
+	sources, rows := map[string]nlu.Utterance{}, map[string]int{}
+	note := func(id, reason string) noted {
+		return noted{ID: id, Place: sources[id].Place.String(), Text: sources[id].Text, Reason: reason}
+	}
+	for _, u := range source.Utterances {
+		sources[u.ID] = u
+	}
+	for _, u := range ported.Utterances {
+		if rows[u.Source]++; rows[u.Source] == 1 && u.Source != "" && u.Confidence < doubtfulBelow {
+			doubt := note(u.Source, "")
+			doubt.Translation, doubt.Confidence = withoutValues(u).String(), u.Confidence
+			s.Doubtful = append(s.Doubtful, doubt)
+		}
+	}
+	slices.SortStableFunc(s.Doubtful, func(a, b noted) int { return cmp.Compare(a.Confidence, b.Confidence) })
+	s.Doubtful = s.Doubtful[:min(len(s.Doubtful), doubtsShown)]
+	for _, left := range leftOut {
+		s.LeftOut = append(s.LeftOut, note(left.Example.ID, left.Reason))
+	}
+	for _, loss := range losses {
+		if loss.LeftOut {
+			s.Rows--
+			if rows[loss.ID]--; rows[loss.ID] == 0 {
+				s.LeftOut = append(s.LeftOut, note(loss.ID, loss.Reason))
+				continue
+			}
+		}
+		s.losses, s.Notes = append(s.losses, loss), append(s.Notes, note(loss.ID, loss.Reason))
+	}
+	for id := range sources {
+		if rows[id] > 0 {
+			s.Ported++
+		}
+	}
+	return s
+}
+
+// withoutValues returns u with only the labels and roles of its spans, for showing.
+func withoutValues(u nlu.Utterance) nlu.Utterance {
+	u.Spans = nlu.CloneSpans(u.Spans)
+	for span := range nlu.Walk(u.Spans) {
+		span.Value = ""
+	}
+	return u
+}
+
+func (s *summary) print(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), s)
+	}
+	w, destination := cmd.ErrOrStderr(), s.Output
+	if destination == "-" {
+		destination = "standard output"
+	}
+	fmt.Fprintf(w, "Ported %d of %d examples to %s, as %d rows in %s.\n", s.Ported, s.Examples, s.Lang, s.Rows, destination)
+	section(w, "Left out", s.LeftOut, func(n noted) string { return fmt.Sprintf("%s: %q: %s", cmp.Or(n.Place, n.ID), n.Text, n.Reason) })
+	section(w, "IDs with no translation", s.Untranslated, strings.TrimSpace)
+	section(w, "IDs with a translation but no example", s.Unmatched, strings.TrimSpace)
+	section(w, "Now ambiguous", s.Collisions, func(c port.Collision) string {
+		if len(c.Intents) > 0 {
+			return fmt.Sprintf("%q has the intents %s", c.Text, strings.Join(c.Intents, ", "))
+		}
+		return fmt.Sprintf("%q has the %s values %q", c.Text, cmp.Or(c.Slot, "canonical"), c.Values)
+	})
+	section(w, "Least sure, for a speaker to check first", s.Doubtful, func(n noted) string {
+		return fmt.Sprintf("%s: %q → %s", cmp.Or(n.Place, n.ID), n.Text, n.Translation)
+	})
+	if len(s.losses) > 0 {
+		fmt.Fprintln(w, "Notes on the format:")
+		printLosses(w, s.losses)
+	}
+	return nil
+}
+
+func section[T any](w io.Writer, title string, items []T, line func(T) string) {
+	if len(items) > 0 {
+		fmt.Fprintf(w, "%s (%d):\n", title, len(items))
+	}
+	for _, item := range items {
+		fmt.Fprintln(w, " ", line(item))
+	}
+}

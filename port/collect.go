@@ -1,0 +1,150 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"calque/nlu"
+	"calque/text"
+	"calque/text/morph"
+	"calque/translate"
+)
+
+// numberSpans gives each span of an example its position as its Value, and returns the spans as they
+// were. Placing and editing copy values, so a target span can always be traced to its source.
+func numberSpans(u *nlu.Utterance) (originals []nlu.Span) {
+	for span := range nlu.Walk(u.Spans) {
+		originals = append(originals, *span)
+		span.Value = strconv.Itoa(len(originals) - 1)
+	}
+	return originals
+}
+
+// restoreValues gives the spans of a translation what the back end must receive for them.
+func (j *job) restoreValues(e *example, u *nlu.Utterance) {
+	u.Spans = nlu.CloneSpans(u.Spans)
+	for span := range nlu.Walk(u.Spans) {
+		number, _ := strconv.Atoi(span.Value)
+		original := e.spans[number]
+		if span.Value = j.Ontology.Canonical(e.source, original); original.Value == "" && span.Value == u.Verbatim(*span) || u.Pattern {
+			span.Value = original.Value
+		}
+	}
+}
+
+// collect turns the chosen candidates into the ported examples.
+func (j *job) collect(data *nlu.Dataset) *Result {
+	j.each(func(e *example) {
+		for _, c := range e.chosen {
+			for _, variant := range j.variants(c) {
+				if u, ok := j.undress(c.from, variant); ok {
+					u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
+					u.Confidence = max(math.Round(1000*float64(c.confidence)), 1) / 1000
+					j.restoreValues(e, &u)
+					e.ported = append(e.ported, u)
+				}
+			}
+		}
+		if len(e.chosen) > 0 && len(e.ported) == 0 {
+			e.reason = fmt.Sprintf("%q cannot be put in the form of address that was asked for", e.chosen[0].Text)
+		}
+	})
+	bySource := map[string][]nlu.Utterance{}
+	for _, e := range j.examples {
+		// A pattern's other fills have voted, and speak only if it has no translation of its own.
+		if !e.generated || !e.source.Pattern || len(bySource[e.source.ID]) == 0 {
+			bySource[e.source.ID] = append(bySource[e.source.ID], e.ported...)
+		}
+	}
+	result := &Result{Dataset: &nlu.Dataset{Lang: j.To}}
+	owners := ownersOfFirstRows(bySource)
+	for _, e := range j.examples[:len(data.Utterances)] {
+		var written []string
+		for i, u := range bySource[e.source.ID] {
+			// A further variant is not worth a clash with another intent's example.
+			key := identityOf(u)
+			if owner, owned := owners[key]; slices.Contains(written, key) || i > 0 && owned && owner != u.Intent {
+				continue
+			}
+			written = append(written, key)
+			if u.ID = fmt.Sprintf("%s.%s", u.Source, j.To); len(written) > 1 {
+				u.ID += fmt.Sprint(".", len(written))
+			}
+			result.Dataset.Utterances = append(result.Dataset.Utterances, u)
+		}
+		if len(written) == 0 {
+			result.LeftOut = append(result.LeftOut, LeftOut{e.original(), e.explain()})
+		}
+	}
+	return result
+}
+
+// identityOf is equal for two examples that a parser cannot tell apart.
+func identityOf(u nlu.Utterance) string {
+	if u.Pattern {
+		return u.Template().String()
+	}
+	return cmp.Or(text.Key(u.Text), u.Text)
+}
+
+// ownersOfFirstRows returns the intent of each best translation, or "" where two intents have it.
+func ownersOfFirstRows(bySource map[string][]nlu.Utterance) map[string]string {
+	owners := map[string]string{}
+	for _, rows := range bySource {
+		for _, u := range rows[:min(len(rows), 1)] {
+			if owner, owned := owners[identityOf(u)]; owned && owner != u.Intent {
+				u.Intent = ""
+			}
+			owners[identityOf(u)] = u.Intent
+		}
+	}
+	return owners
+}
+
+// variants returns a candidate in each form of address that is wanted, and in its everyday phrasings.
+func (j *job) variants(c *candidate) (variants []nlu.Utterance) {
+	forms := []morph.Formality{j.Formality}
+	if j.wantsBothForms() {
+		forms = []morph.Formality{morph.Informal, morph.Formal}
+	}
+	if c.from.isSettled || forms[0] == morph.Neutral || !j.to.HasFormality() {
+		return []nlu.Utterance{c.target}
+	}
+	for _, form := range forms {
+		edits, ok := j.to.Readdress(c.target.Text, form, c.from.mood == morph.Command)
+		if u, applied := edited(c.target, j.outsideQuotes(c, edits)); ok && applied {
+			variants = append(variants, u)
+		}
+	}
+	if j.wantsBothForms() && (len(variants) == 0 || j.to.FormalityOf(c.target.Text) == morph.Neutral) {
+		variants = append(variants, c.target)
+	}
+	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) && knob("rephrase", 1) > 0 {
+		for _, edits := range j.to.Rephrase(variants[0].Text) {
+			if u, ok := edited(variants[0], edits); ok {
+				variants = append(variants, u)
+			}
+		}
+	}
+	return variants
+}
+
+// outsideQuotes drops the edits inside a name, a term or a long span: a title or a message is not
+// said to the assistant.
+func (j *job) outsideQuotes(c *candidate, edits []morph.Edit) []morph.Edit {
+	spans := leaves(c.target.Spans)
+	return slices.DeleteFunc(edits, func(edit morph.Edit) bool {
+		for i, span := range spans {
+			isName := i < len(c.values) && (c.values[i].isCopied || c.values[i].fixed != "")
+			if span.Start <= edit.Start && edit.End <= span.End && (isName || len(text.Words(c.target.Verbatim(*span))) > 2) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(c.from.terms, func(term string) bool {
+			return slices.ContainsFunc(translate.Occurrences(c.target.Text, term), func(r translate.Range) bool { return r.Start < edit.End && edit.Start < r.End })
+		})
+	})
+}

@@ -1,0 +1,83 @@
+package port
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"calque/nlu"
+	"calque/text"
+)
+
+// Collision is a target string that several intents, or several values of one slot, now share.
+type Collision struct {
+	Text    string   `json:"text"`
+	Slot    string   `json:"slot,omitempty"`
+	Intents []string `json:"intents,omitempty"`
+	Values  []string `json:"values,omitempty"`
+}
+
+// meanings holds, for each string, what it means and the source strings that gave it that meaning.
+type meanings map[valueKey]*meaning
+
+type meaning struct {
+	text    string
+	senses  []string
+	sources map[string]bool
+}
+
+func (m meanings) add(key valueKey, written, sense, source string) {
+	if m[key] == nil {
+		m[key] = &meaning{text: written, sources: map[string]bool{}}
+	}
+	if !slices.ContainsFunc(m[key].senses, func(s string) bool { return text.Key(s) == text.Key(sense) }) {
+		m[key].senses = append(m[key].senses, sense)
+	}
+	m[key].sources[source] = true
+}
+
+// shared returns the strings with several senses, less those that were one string in the source too.
+func (m meanings) shared(describe func(key valueKey, m *meaning) Collision) (found []Collision) {
+	for _, key := range slices.SortedFunc(maps.Keys(m), compareKeys) {
+		if len(m[key].senses) > 1 && len(m[key].sources) > 1 {
+			slices.Sort(m[key].senses)
+			found = append(found, describe(key, m[key]))
+		}
+	}
+	return found
+}
+
+func compareKeys(a, b valueKey) int {
+	return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.label, b.label))
+}
+
+func (j *job) collisions(source, ported *nlu.Dataset) []Collision {
+	sourceKeys := map[string]string{}
+	for _, u := range source.Utterances {
+		sourceKeys[u.ID] = identityOf(u)
+	}
+	intents, values := meanings{}, meanings{}
+	for _, u := range ported.Utterances {
+		intents.add(valueKey{key: identityOf(u)}, u.Text, u.Intent, sourceKeys[u.Source])
+		for span := range nlu.Walk(u.Spans) {
+			if concept := j.Ontology.Concepts[span.Label]; concept != nil && concept.Closed && !u.Pattern {
+				sense := cmp.Or(span.Value, u.Verbatim(*span))
+				values.add(valueKey{span.Label, text.Key(u.Verbatim(*span))}, u.Verbatim(*span), sense, sense)
+			}
+		}
+	}
+	for i, list := range ported.Lists {
+		for k, entry := range list.Entries {
+			label := j.labelOf(list, source.Lists[i].Entries[k])
+			for _, form := range entry.Forms {
+				values.add(valueKey{label, text.Key(form)}, form, cmp.Or(entry.Value, form), cmp.Or(entry.Value, form))
+			}
+		}
+	}
+	return slices.Concat(
+		intents.shared(func(_ valueKey, m *meaning) Collision { return Collision{Text: m.text, Intents: m.senses} }),
+		values.shared(func(key valueKey, m *meaning) Collision {
+			return Collision{Text: m.text, Slot: key.label, Values: m.senses}
+		}),
+	)
+}

@@ -1,0 +1,232 @@
+// The default method. Every candidate gets its spans by search, and a quality from the translator's
+// score, the placement, its faith to the source, and its agreement with the rest of the port.
+// Examples with no good candidate are tried again in other ways, and groups then rescore their templates.
+
+package port
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"calque/nlu"
+	"calque/port/place"
+	"calque/text"
+	"calque/translate"
+)
+
+// The weights of a candidate's quality, which is 0 at best.
+var (
+	weightScore        = knob("score", 2)
+	weightCertainty    = knob("certainty", 0.5)
+	weightPresence     = knob("presence", 1)
+	weightDropped      = knob("dropped", 1)
+	weightInvented     = knob("invented", 0.7)
+	weightUntranslated = knob("untranslated", 1.5)
+	weightRepeated     = knob("repeated", 1)
+	weightWrongValue   = knob("wrong", 3)
+	weightUnusualValue = knob("unusual", 1)
+	weightUncopied     = knob("uncopied", 2)
+	weightTrusted      = knob("trusted", 3)
+
+	// repairBelow is the quality under which an example is tried again.
+	repairBelow     = knob("repair", -3.5)
+	fastRepairBelow = knob("fastrepair", -5.5)
+	// minPresence is the least Placement.Presence of a span that is really there.
+	minPresence = knob("minpresence", 0.12)
+)
+
+func (j *job) chooseByConsensus() error {
+	j.Progress("Placing spans", 0, 1)
+	j.trainAligner()
+	copyRates := j.copyRates()
+	assess := func() {
+		j.each(func(e *example) { j.assess(e, copyRates) })
+		j.countValues()
+		j.each(j.rank)
+	}
+	assess()
+	if j.uses(Repairing) {
+		if _, err := j.try("Repairing", j.repairSearch(), j.repairs()); err != nil {
+			return err
+		}
+		assess()
+	}
+	if j.uses(Rescoring) && !j.Fast && j.Translator.Abilities().Scoring {
+		if err := j.rescore(assess); err != nil {
+			return err
+		}
+	}
+	j.each(j.choose)
+	return j.ctx.Err()
+}
+
+// assess places and measures the candidates that are new.
+func (j *job) assess(e *example, copyRates map[string]float32) {
+	for _, c := range e.candidates {
+		if c.flaw != "" || c.placement.Certainty > 0 {
+			continue
+		}
+		valueOf, placed := j.valuesOf(c.from), false
+		c.placement, placed = place.Search(j.pairOf(c, valueOf))
+		c.target.Spans = c.placement.Spans
+		if j.judgePlacement(c, placed && c.placement.Presence >= minPresence); c.flaw == "" {
+			c.faith, c.values = j.measureFaith(c, valueOf, copyRates), placedValues(c, valueOf)
+		}
+	}
+}
+
+// placedValue is a source value, and what a candidate made of it.
+type placedValue struct {
+	*value
+	leaf        int // among the candidate's leaves
+	translation string
+}
+
+// placedValues pairs the leaves of a candidate with those of its source.
+func placedValues(c *candidate, valueOf func(nlu.Span) *value) (values []placedValue) {
+	for i, span := range leaves(c.target.Spans) {
+		translation := c.target.Verbatim(*span)
+		if at := slices.Index(c.from.standIns, translation); at >= 0 {
+			translation = c.from.standIns[at+1]
+		}
+		values = append(values, placedValue{valueOf(*span), i, translation})
+	}
+	return values
+}
+
+// countValues tallies how each value was translated, by the best candidate of each example.
+func (j *job) countValues() {
+	j.each(j.rank)
+	for _, v := range j.values {
+		v.inContext = nil
+	}
+	for _, e := range j.examples {
+		if len(e.candidates) == 0 || e.candidates[0].flaw != "" {
+			continue
+		}
+		best := e.candidates[0]
+		for _, v := range best.values {
+			if v.inContext == nil {
+				v.inContext = map[string]float32{}
+			}
+			v.inContext[j.asListed(v.text, v.translation)] += best.placement.Certainty
+		}
+	}
+	for _, v := range j.values {
+		v.refreshKnown()
+	}
+}
+
+// rank sorts an example's candidates, the best first and the flawed last.
+func (j *job) rank(e *example) {
+	for _, c := range e.candidates {
+		if c.flaw != "" {
+			c.quality = -math.MaxFloat32
+			continue
+		}
+		f := c.faith
+		c.quality = weightScore*c.Score() + weightCertainty*log(c.placement.Certainty) + weightPresence*log(c.placement.Presence) -
+			weightDropped*f.dropped - weightInvented*f.invented - weightUntranslated*f.untranslated - weightRepeated*f.repeated -
+			weightWrongValue*flag(f.wrongValue) + c.support
+		if len(j.Trusted) > 0 {
+			c.quality += weightTrusted * (j.trusted.likeness(c.target, e.source.Intent) - 0.5)
+		}
+		for _, v := range c.values {
+			if v.isCopied || v.fixed != "" {
+				c.quality -= weightUncopied * flag(text.Key(v.translation) != text.Key(v.best()))
+			} else if len(v.alone) > 0 {
+				c.quality -= weightUnusualValue * (1 - v.known[text.Key(v.translation)])
+			}
+		}
+	}
+	slices.SortStableFunc(e.candidates, func(a, b *candidate) int { return cmp.Compare(b.quality, a.quality) })
+}
+
+func (j *job) repairSearch() translate.Request {
+	search := j.search()
+	search.NBest = min(search.NBest, 3)
+	return search
+}
+
+// repairs returns other attempts for the examples whose best candidate is poor: in another dress,
+// and with the values and numbers that it lacks as constraints.
+func (j *job) repairs() (attempts []attempt) {
+	threshold := repairBelow
+	if j.Fast {
+		threshold = fastRepairBelow
+	}
+	for _, e := range j.examples {
+		if len(e.candidates) == 0 {
+			continue
+		}
+		best := e.candidates[0]
+		required := translate.LostNumbers(e.dressed.Text, best.Text)
+		isPoor := best.quality < threshold*float32(math.Sqrt(max(float64(len(text.Words(e.source.Text)))/8, 1)))
+		for _, span := range leaves(e.source.Spans) {
+			v := j.valueOf(e.source, *span)
+			translation := v.best()
+			isSure := v.isCopied || v.fixed != "" || isPoor && v.known[text.Key(translation)] >= 0.7
+			isMasked := len(translate.Occurrences(e.dressed.Text, v.text)) == 0
+			if isSure && !isMasked && len(translate.Occurrences(best.Text, translation)) == 0 && len(translate.LostNumbers(v.text, "")) == 0 {
+				required = append(required, j.asDressed(&e.dressed, translation))
+			}
+		}
+		if len(required) > 0 && j.Translator.Abilities().Constraints {
+			attempts = append(attempts, attempt{example: e, dressed: &e.dressed, required: required})
+		}
+		if other := j.dress(e.source, otherDress); (isPoor || len(required) > 0 && !j.Fast) && other.Text != e.dressed.Text && !other.isSettled {
+			attempts = append(attempts, attempt{example: e, dressed: &other})
+		}
+	}
+	return attempts
+}
+
+// asDressed returns a phrase with the capitals that the dressed example gives it, if it has it.
+func (j *job) asDressed(d *dressed, phrase string) string {
+	if places := translate.Occurrences(d.Text, phrase); len(places) > 0 {
+		return d.Text[places[0].Start:places[0].End]
+	}
+	return phrase
+}
+
+var (
+	// keepWithin is how far behind the best a further candidate may be, and keepMost how many are kept.
+	keepWithin = knob("within", 1)
+	keepMost   = int(knob("most", 2))
+)
+
+// choose keeps the best candidate, and those nearly as good that say it differently.
+func (j *job) choose(e *example) {
+	for _, c := range usable(e.candidates) {
+		if len(e.chosen) > 0 && (!j.uses(Varying) || len(e.chosen) == keepMost || c.quality < e.chosen[0].quality-keepWithin) {
+			break
+		}
+		if j.enforceValues(c); !slices.ContainsFunc(e.chosen, func(other *candidate) bool { return text.Key(other.target.Text) == text.Key(c.target.Text) }) {
+			c.confidence, e.chosen = confidenceOf(c), append(e.chosen, c)
+		}
+	}
+}
+
+// enforceValues writes a copied or fixed value into its span, where the translator would not.
+func (j *job) enforceValues(c *candidate) {
+	for _, v := range c.values {
+		if (v.isCopied || v.fixed != "") && text.Key(v.translation) != text.Key(v.best()) {
+			if u, ok := refilled(c.target, v.leaf, v.best(), j.to); ok {
+				c.target = u
+			}
+		}
+	}
+}
+
+// confidenceOf estimates the chance that every span of a candidate is right, and its words faithful.
+func confidenceOf(c *candidate) float32 {
+	f := c.faith
+	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
+	return spanConfidence(c.placement) * float32(math.Exp(float64(c.Score()/2-doubt/2-flag(f.wrongValue))))
+}
+
+func spanConfidence(p place.Placement) float32 { return p.Certainty }
+
+func log(x float32) float32 { return float32(math.Log(float64(x))) }
+func exp(x float32) float32 { return float32(math.Exp(float64(x))) }

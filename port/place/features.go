@@ -1,0 +1,196 @@
+// A range of target words is scored as a home for a span by a weighted sum of features. The weights
+// make the sum a log-odds, so that a softmax over ranges gives a usable probability.
+
+package place
+
+import (
+	"math"
+	"strings"
+
+	"calque/nlu"
+	"calque/text"
+	"calque/text/morph"
+)
+
+const (
+	// Sums over the range's words of the log-odds that the word comes from the span.
+	attentionContent = iota
+	attentionFunction
+	alignerContent
+	alignerFunction
+	// Sums of the share of source words that went to the range: the span's own, and the others.
+	ownWords
+	otherContentWords
+	otherFunctionWords
+	contentWords
+	functionWords
+	innerPunctuation // a mark that ends a clause, when the span has none
+	summedFeatures
+
+	coverage = iota - 1 // the log of how much of each content word of the span went to the range
+	lengthRatio
+	knownTranslation
+	sameWords
+	cutsWord
+	// How the range's edges compare with the span's.
+	addsFunctionWord
+	addsPreposition
+	keepsPreposition
+	leavesPreposition
+	keepsDeterminer
+	leavesDeterminer
+	endsOnFunctionWord
+	leavesModifier
+	featureCount
+)
+
+var weights = [featureCount]float32{
+	attentionContent: 0.5, attentionFunction: 0.2, alignerContent: 0.3, alignerFunction: 0.1,
+	ownWords: 1, otherContentWords: -1, otherFunctionWords: -0.5, innerPunctuation: -2,
+	coverage: 0.5, lengthRatio: -0.5, knownTranslation: 2, sameWords: 2, cutsWord: -3,
+	addsFunctionWord: -3, addsPreposition: -1, keepsPreposition: 1, leavesPreposition: -1, keepsDeterminer: 1, leavesDeterminer: -1,
+	endsOnFunctionWord: -3, leavesModifier: -1,
+}
+
+// spanScorer scores the target ranges for one span.
+type spanScorer struct {
+	*evidence
+	first, end int // the span's source words
+	key        string
+	known      map[string]float32
+	sums       [][summedFeatures]float32 // over the target words before each index
+	fateSums   [][]float32               // the same, for each content word of the span
+	pull       []float32                 // how much each target word has to do with the span
+}
+
+func (e *evidence) scorer(span nlu.Span) *spanScorer {
+	s := &spanScorer{evidence: e, sums: make([][summedFeatures]float32, len(e.target.words)+1), pull: make([]float32, len(e.target.words))}
+	s.first, s.end = e.source.covered(span)
+	s.key = text.Join(e.source.words[s.first:s.end])
+	if e.Known != nil {
+		s.known = e.Known(span)
+	}
+	hasMark := strings.ContainsAny(e.Source.Verbatim(span), clauseMarks)
+	for t := range e.target.words {
+		sum, kind := s.sums[t], 0
+		if e.target.classes[t] != morph.Content {
+			kind = 1
+		}
+		for i, feature := range []int{attentionContent, alignerContent} {
+			var inside, outside float32
+			for source, share := range e.origins[i][t] {
+				if s.holds(source) {
+					inside += share
+				} else {
+					outside += share
+				}
+			}
+			sum[feature+kind] += log((inside + 0.05) / (outside + 0.05))
+			s.pull[t] += inside
+		}
+		for source, share := range e.fates[t] {
+			switch {
+			case s.holds(source):
+				sum[ownWords] += share
+				s.pull[t] += share
+			case e.source.classes[source] == morph.Content:
+				sum[otherContentWords] += share
+			default:
+				sum[otherFunctionWords] += share
+			}
+		}
+		sum[contentWords+kind]++
+		if !hasMark && t > 0 && strings.ContainsAny(e.target.gap(t), clauseMarks) {
+			sum[innerPunctuation]++
+		}
+		s.sums[t+1] = sum
+	}
+	for source := s.first; source < s.end; source++ {
+		if e.source.classes[source] == morph.Content || s.end-s.first == 1 {
+			sums := make([]float32, len(e.target.words)+1)
+			for t, fates := range e.fates {
+				sums[t+1] = sums[t] + fates[source]
+			}
+			s.fateSums = append(s.fateSums, sums)
+		}
+	}
+	return s
+}
+
+const clauseMarks = ",;.?!()、。"
+
+func (s *spanScorer) holds(source int) bool { return s.first <= source && source < s.end }
+
+func (s *spanScorer) features(first, end int) (f [featureCount]float32) {
+	for i := range summedFeatures {
+		f[i] = s.sums[end][i] - s.sums[first][i]
+	}
+	f[innerPunctuation] = min(s.sums[end][innerPunctuation]-s.sums[first+1][innerPunctuation], 1)
+	for _, sums := range s.fateSums {
+		f[coverage] += log(sums[end] - sums[first] + 0.05)
+	}
+	source, target := &s.source, &s.target
+	sourceBytes, targetBytes := source.words[s.end-1].End-source.words[s.first].Start, target.words[end-1].End-target.words[first].Start
+	if target.words[first].Kind != text.Unspaced && source.words[s.first].Kind != text.Unspaced {
+		f[lengthRatio] = float32(math.Abs(math.Log(float64(targetBytes+3) / (1.15 * float64(sourceBytes+3)))))
+	}
+	key := text.Join(target.words[first:end])
+	f[knownTranslation], f[sameWords] = s.known[key], flag(key == s.key)
+	f[cutsWord] = flag(s.splitsWord(first)) + flag(s.splitsWord(end))
+
+	opening, before := target.classes[first], morph.Content
+	if first > 0 {
+		before = target.classes[first-1]
+	}
+	switch sourceOpening := source.classes[s.first]; {
+	case sourceOpening == morph.Preposition:
+		f[keepsPreposition], f[leavesPreposition] = flag(opening == morph.Preposition), flag(before == morph.Preposition || before == morph.Article)
+	case isDeterminer(sourceOpening):
+		f[keepsDeterminer], f[leavesDeterminer] = flag(isDeterminer(opening)), flag(isDeterminer(before))
+		f[addsPreposition] = flag(opening == morph.Preposition)
+	case sourceOpening == morph.Content && key != s.key:
+		f[addsFunctionWord], f[addsPreposition] = flag(opening != morph.Content && opening != morph.Determiner), flag(opening == morph.Preposition)
+	}
+	f[endsOnFunctionWord] = flag(target.classes[end-1] != morph.Content && source.classes[s.end-1] == morph.Content && key != s.key)
+	// A span that ends its clause tends to have a translation that does.
+	if end < len(target.words) && s.end == len(source.words) {
+		f[leavesModifier] = flag(target.classes[end] == morph.Content)
+	}
+	return f
+}
+
+func (s *spanScorer) score(first, end int) (sum float32) {
+	for i, value := range s.features(first, end) {
+		sum += weights[i] * value
+	}
+	return sum
+}
+
+// splitsWord reports whether an edge before target word t falls inside what is written as one word:
+// aujourd'hui, week-end or 17h, but not l'entrée or dis-moi.
+func (e *evidence) splitsWord(t int) bool {
+	if t == 0 || t == len(e.target.words) {
+		return false
+	}
+	left, right := e.target.words[t-1], e.target.words[t]
+	switch text.Normalize(e.target.gap(t)) {
+	case "":
+		return left.Kind != right.Kind && left.Kind != text.Unspaced && right.Kind != text.Unspaced && left.Kind != text.Symbol && right.Kind != text.Symbol
+	case "'":
+		return !e.To.Elided(left.Norm) && len(right.Norm) > 1
+	case "-":
+		return e.target.classes[t] == morph.Content && e.target.classes[t-1] != morph.Pronoun
+	}
+	return false
+}
+
+func isDeterminer(class morph.Class) bool { return class == morph.Article || class == morph.Determiner }
+
+func flag(set bool) float32 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+func log(x float32) float32 { return float32(math.Log(float64(x))) }

@@ -1,0 +1,271 @@
+// Each distinct verbatim of each slot is translated once, alone. That gives verbatim search its
+// candidates, and shows which slots hold names: those whose values are mostly written with capitals,
+// or mostly come back from the translator unchanged.
+
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"calque/nlu"
+	"calque/text"
+	"calque/text/morph"
+	"calque/translate"
+)
+
+// maxValueWords is the longest verbatim that the default method translates alone. Longer ones are
+// hardly ever found word for word.
+const maxValueWords = 4
+
+var (
+	// minNameShare is the share of a slot's distinct values that must look like names, for it to hold names.
+	minNameShare = knob("name", 0.5)
+	// minCopiedShare is the share above which all of its values are taken for names, even "target" or "iron bank".
+	minCopiedShare = knob("copied", 0.7)
+)
+
+type valueKey struct{ label, key string }
+
+// value is what is known of one verbatim of one slot.
+type value struct {
+	text        string
+	canonical   string
+	isListed    bool
+	capitalized bool     // somewhere other than at the start of an example
+	alone       []string // its translations out of context, the best first
+	isName      bool     // it gets capitals for the translator
+	isCopied    bool     // its translation is itself
+	fixed       string   // the translation that the user gave, in a glossary or trusted data
+	// known holds the strength of each translation, by text.Key.
+	known map[string]float32
+	// inContext counts the translations that were placed, as written.
+	inContext map[string]float32
+}
+
+var noValue = &value{}
+
+func (j *job) valueOf(u nlu.Utterance, span nlu.Span) *value {
+	return cmp.Or(j.values[valueKey{span.Label, text.Key(u.Verbatim(span))}], noValue)
+}
+
+// valuesOf returns a function from the numbered spans of a dressed example, or of its translations, to their values.
+func (j *job) valuesOf(d *dressed) func(span nlu.Span) *value {
+	values := map[string]*value{}
+	for span := range nlu.Walk(d.original.Spans) {
+		values[span.Value] = j.valueOf(d.original, *span)
+	}
+	return func(span nlu.Span) *value { return values[span.Value] }
+}
+
+func (j *job) valueKeys() []valueKey { return slices.SortedFunc(maps.Keys(j.values), compareKeys) }
+
+func (j *job) addValue(label, verbatim string) *value {
+	key := valueKey{label, text.Key(verbatim)}
+	if j.values[key] == nil {
+		j.values[key] = &value{text: verbatim}
+	}
+	return j.values[key]
+}
+
+func (j *job) gatherValues(lists []nlu.List) {
+	j.values = map[valueKey]*value{}
+	for _, e := range j.examples {
+		for _, span := range e.spans {
+			verbatim := e.source.Verbatim(span)
+			v := j.addValue(span.Label, verbatim)
+			v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(e.source, span))
+			v.capitalized = v.capitalized || span.Start > 0 && j.isWrittenAsName(verbatim) && e.source.Text != strings.ToUpper(e.source.Text)
+		}
+	}
+	for _, list := range lists {
+		for _, entry := range list.Entries {
+			for _, form := range entry.Forms {
+				if !list.StandIn {
+					v := j.addValue(j.labelOf(list, entry), form)
+					v.isListed, v.canonical = true, cmp.Or(v.canonical, entry.Value)
+					v.capitalized = v.capitalized || j.isWrittenAsName(form)
+				}
+			}
+		}
+	}
+}
+
+// isWrittenAsName reports whether every content word has a capital that it would not have as a common word.
+func (j *job) isWrittenAsName(verbatim string) bool {
+	if capitalizesNouns(j.From) {
+		return false
+	}
+	found := false
+	for _, word := range text.Words(verbatim) {
+		if word.Kind == text.Word && j.from.Class(word.Norm) == morph.Content && len(word.Norm) > 2 {
+			if !strings.ContainsFunc(verbatim[word.Start:word.End], unicode.IsUpper) || j.from.Capitalized(word.Norm) {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
+
+// learnValues translates the verbatims and the forms of the lists, and decides which are names.
+func (j *job) learnValues(lists []nlu.List) error {
+	j.gatherValues(lists)
+	keys := j.valueKeys()
+	var texts []string
+	index := map[string]int{}
+	for _, key := range keys {
+		v := j.values[key]
+		if _, asked := index[key.key]; !asked && (v.isListed || j.Method != Consensus || len(text.Words(v.text)) <= maxValueWords) {
+			index[key.key], texts = len(texts), append(texts, v.text)
+		}
+	}
+	search := j.search()
+	search.Attention = false
+	prose := translate.Prose{Translator: j.Translator, Search: search, Terms: j.glossary.find, Advance: func(done, total int) { j.Progress("Translating values", done, total) }}
+	answers, err := prose.Translate(j.ctx, texts)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		v := j.values[key]
+		if i, asked := index[key.key]; asked {
+			for _, c := range answers[i] {
+				v.alone = append(v.alone, j.bare(v.text, c.Text))
+			}
+		}
+		v.fixed = cmp.Or(j.glossary.translations[key.key], j.trusted.formOf(key.label, v.canonical))
+	}
+	j.findNames(keys)
+	for _, v := range j.values {
+		v.refreshKnown()
+	}
+	return nil
+}
+
+// bare strips from the translation of a verbatim what the translator added: an article, a capital, a full stop.
+func (j *job) bare(verbatim, translation string) string {
+	source, words := text.Words(verbatim), text.Words(translation)
+	if len(source) == 0 || len(words) == 0 || text.Join(source) == text.Join(words) {
+		return verbatim
+	}
+	for len(words) > 1 && j.from.Class(source[0].Norm) == morph.Content &&
+		(j.to.Class(words[0].Norm) == morph.Article || j.to.Class(words[0].Norm) == morph.Preposition) {
+		words = words[1:]
+		translation, words = translation[words[0].Start:], text.Words(translation[words[0].Start:])
+	}
+	if !endsWithMark(verbatim) {
+		translation = strings.TrimRight(translation, finalMarks+" ,;:")
+	}
+	return j.asListed(verbatim, strings.TrimLeft(translation, "-–• "))
+}
+
+// asListed returns a placed translation without the capital that its place or the dressing gave it.
+func (j *job) asListed(verbatim, translation string) string {
+	switch {
+	case text.Key(verbatim) == text.Key(translation):
+		return verbatim
+	case startsUpper(verbatim) || capitalizesNouns(j.To):
+		return translation
+	}
+	return strings.ToLower(translation)
+}
+
+func capitalizesNouns(tag string) bool { return text.BaseLanguage(tag) == "de" }
+
+func (j *job) findNames(keys []valueKey) {
+	type tally struct{ values, names float32 }
+	slots := map[string]tally{}
+	looksLikeName := func(key valueKey) bool {
+		v := j.values[key]
+		return v.capitalized || len(v.alone) > 0 && text.Key(v.alone[0]) == key.key
+	}
+	for _, key := range keys {
+		if v := j.values[key]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
+			t := slots[key.label]
+			if t.values++; looksLikeName(key) {
+				t.names++
+			}
+			slots[key.label] = t
+		}
+	}
+	if os.Getenv("K_show") != "" {
+		for _, l := range slices.Sorted(maps.Keys(slots)) {
+			fmt.Fprintf(os.Stderr, "%s %.0f %.2f; ", l, slots[l].values, slots[l].names/slots[l].values)
+		}
+	}
+	for _, key := range keys {
+		v := j.values[key]
+		// One made-up value that is translated keeps a slot with few values from being judged on them.
+		share := slots[key.label].names / (slots[key.label].values + 1)
+		switch {
+		case v.fixed != "":
+		case j.isVerbatim(key.label):
+			v.isName, v.isCopied = true, true
+		case j.Method == Consensus && j.uses(Copying):
+			v.isName = share >= minNameShare
+			v.isCopied = share >= minCopiedShare && !v.hasOwnTranslation(j.from)
+		}
+	}
+}
+
+// isVerbatim reports whether the user has said that a slot is never translated.
+func (j *job) isVerbatim(label string) bool {
+	concept := j.Ontology.Concepts[label]
+	return concept != nil && concept.Verbatim
+}
+
+// hasOwnTranslation reports whether a value of a slot of names is better left to the translator: one
+// that it knows under another name though it has capitals (London, Londres), or a phrase like "my boss".
+func (v *value) hasOwnTranslation(from *morph.Language) bool {
+	words := text.Words(v.text)
+	if len(words) == 0 || v.capitalized && len(words) == 1 && len(v.alone) > 0 && text.Key(v.alone[0]) != words[0].Norm {
+		return true
+	}
+	return !v.capitalized && slices.ContainsFunc(words, func(word text.Token) bool {
+		return from.Class(word.Norm) == morph.Determiner || from.Class(word.Norm) == morph.Pronoun
+	})
+}
+
+// refreshKnown weighs each translation by its rank alone, and by its share in context.
+func (v *value) refreshKnown() {
+	v.known = map[string]float32{}
+	for rank, translation := range v.alone {
+		key := text.Key(translation)
+		v.known[key] = max(v.known[key], 0.7/(1+0.3*float32(rank)))
+	}
+	// One more use than were seen keeps a lone placement from confirming itself.
+	total, counts := float32(1), map[string]float32{}
+	for _, translation := range slices.Sorted(maps.Keys(v.inContext)) {
+		total += v.inContext[translation]
+		counts[text.Key(translation)] += v.inContext[translation]
+	}
+	for key, count := range counts {
+		v.known[key] = min(v.known[key]+max(count-1, 0)/total, 1)
+	}
+	if v.isCopied || v.fixed != "" {
+		v.known[text.Key(v.best())] = 1
+	}
+}
+
+// best returns the translation to use where there is no context.
+func (v *value) best() string {
+	switch {
+	case v.fixed != "":
+		return v.fixed
+	case v.isCopied:
+		return v.text
+	}
+	best, strength := v.text, float32(-1)
+	for _, translation := range slices.Concat(slices.Sorted(maps.Keys(v.inContext)), v.alone) {
+		if s := v.known[text.Key(translation)] + min(v.inContext[translation], 1)/2; s > strength {
+			best, strength = translation, s
+		}
+	}
+	return best
+}
