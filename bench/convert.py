@@ -17,13 +17,13 @@ import common
 LIMIT_MB = 500
 
 
-def repeated(source: Path, count: int) -> Iterator[str]:
+def repeated(source: Path, count: int, extra: common.Row) -> Iterator[str]:
     lines = common.read_lines(source)
     for number in range(count):
         turn, index = divmod(number, len(lines))
         row = json.loads(lines[index])
         word = "".join(chr(ord("a") + int(digit)) for digit in str(turn))
-        yield json.dumps({**row, "id": str(number), "text": f"{row['text']} {word}"})
+        yield json.dumps({**row, **extra, "id": str(number), "text": f"{row['text']} {word}"})
 
 
 def offered_formats() -> list[str]:
@@ -36,14 +36,16 @@ def offered_formats() -> list[str]:
 def main() -> None:
     parser = common.argument_parser(__doc__)
     parser.add_argument("--examples", type=int, default=100_000)
+    parser.add_argument("--metadata", action="store_true", help="give every example metadata of its own")
     parser.add_argument("formats", nargs="*", help="default: all")
     arguments = parser.parse_args()
     shutil.rmtree(common.work_folder("convert"))
     folder = common.work_folder("convert")
     source, back = folder / "source.jsonl", folder / "back.jsonl"
+    extra = {"metadata": {"sentiment": "neutral", "checked": True}} if arguments.metadata else {}
     with source.open("w", encoding="utf-8") as rows:
         train = arguments.shared / "data" / "nlu" / "massive" / "en.train.jsonl.gz"
-        rows.writelines(line + "\n" for line in repeated(train, arguments.examples))
+        rows.writelines(line + "\n" for line in repeated(train, arguments.examples, extra))
 
     table, too_large = [], []
     for name in arguments.formats or offered_formats():

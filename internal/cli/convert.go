@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 	"calque/nlu/format"
 )
+
+const convertGCPercent = 30
 
 func init() { commands = append(commands, newConvertCommand) }
 
@@ -29,6 +32,8 @@ func newConvertCommand() *cobra.Command {
 			if _, err := format.Named(inputFormat); inputFormat != "" && err != nil {
 				return usageError{err}
 			}
+			// The whole input and output are in memory at once, so trade a little time for a lower peak.
+			defer debug.SetGCPercent(debug.SetGCPercent(convertGCPercent))
 			doc, err := format.Load(args[0], format.Options{Format: inputFormat, Stdin: cmd.InOrStdin()})
 			if err != nil {
 				return err

@@ -428,7 +428,10 @@ func FuzzPort(f *testing.F) {
 		f.Add(block(c[0]))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		doc := open(t, content)
+		doc, err := format.Open(adapter.NewFile("nlu.yml", []byte(content)), "rasa")
+		if err != nil {
+			return
+		}
 		data, err := doc.Dataset("en")
 		if err != nil {
 			return
