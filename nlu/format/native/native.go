@@ -33,7 +33,7 @@ func read(tree *adapter.Tree, _ string) (*nlu.Dataset, error) {
 }
 
 func create(data *nlu.Dataset) (*adapter.Tree, []adapter.Loss, error) {
-	var out []byte
+	out := make([]byte, 0, roughSize(data))
 	for _, u := range data.Utterances {
 		row, err := u.MarshalJSON()
 		if err != nil {
@@ -42,4 +42,16 @@ func create(data *nlu.Dataset) (*adapter.Tree, []adapter.Loss, error) {
 		out = append(append(out, row...), '\n')
 	}
 	return adapter.NewFile("data.jsonl", out), nil, nil
+}
+
+// roughSize errs high, since growing a large buffer holds two copies of it at once.
+func roughSize(data *nlu.Dataset) (size int) {
+	const perObject = 100
+	for _, u := range data.Utterances {
+		size += len(u.ID) + len(u.Text) + len(u.Intent) + perObject*(1+len(u.Spans))
+		for key, value := range u.Extra {
+			size += len(key) + len(value) + len(`,"":`)
+		}
+	}
+	return size
 }

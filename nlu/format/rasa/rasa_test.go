@@ -272,6 +272,38 @@ func TestPortChangesOnlyTheWords(t *testing.T) {
 	}
 }
 
+// styles are ways to write YAML whose scalars are hard to find the ends of.
+var styles = []string{
+	"responses:\n  u: [{image: 🎉é, text: a b}, {text: 'it''s'}]",
+	"responses:\n  u:\n  - text: &a !!str hi there # c\n  - text: *a\n  - text: \"a \\\" b\n      c\"\n",
+	"responses:\n  u:\n  - text: >- # why\n      a\n      b\n\n      c  \n  # next\n  - text: |+\n      d\n\n  - text: e",
+	"responses:\n  u:\n  - text: |2\n        a\n      b\n  - text:\n      c\n",
+	"nlu:\n  - intent: i\n    examples: &e | # why\n\n      - a \t\n      -b\n  - intent: j\n    examples: *e\n",
+	"nlu:\n- examples: |-\n    - a\u2028    - b\n  intent: i\n- {intent: j, examples: '- c'}",
+	"nlu:\n- intent: i\n  examples:\n    -\n      text: a\n    - metadata: {k: v}\n      text: when",
+	"nlu:\n- intent: i\n  examples:\n  - metadata:\n      k: v\n# note\n    text: when\n  - text: |\n      a\n      b",
+	"---\nnlu:\n- intent: i\n  examples: |\n    # only this stays\n    - drop\n- intent: j\n  examples: |\n    - a\n...\n",
+}
+
+func TestPortOfEveryStyle(t *testing.T) {
+	summary := func(data *nlu.Dataset) (texts []string) {
+		for _, u := range data.Utterances {
+			texts = append(texts, u.Intent+" "+u.Text+" "+string(u.Extra["metadata"]))
+		}
+		for _, prompt := range data.Prompts {
+			texts = append(texts, prompt.Text)
+		}
+		return texts
+	}
+	for _, content := range styles {
+		doc := open(t, content)
+		ported := shouted(t, doc)
+		if got, want := summary(dataset(t, ported)), summary(shout(dataset(t, doc))); len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q, from:\n%s", got, want, written(t, ported))
+		}
+	}
+}
+
 func TestPortOfFlowStyle(t *testing.T) {
 	data := dataset(t, shouted(t, open(t, "nlu: [{intent: i, examples: [{text: when, metadata: {a: 1}}, {text: drop}]}]")))
 	if got := fmt.Sprintf("%s %s", data.Utterances, data.Utterances[1].Extra["metadata"]); got != `[WHEN WHEN?] {"a":1}` {
@@ -423,7 +455,9 @@ func TestRasaReadsTheSame(t *testing.T) {
 
 // FuzzPort checks that whatever is read can be ported, and that the port then reads as it should.
 func FuzzPort(f *testing.F) {
-	f.Add(everything)
+	for _, content := range append(styles, everything) {
+		f.Add(content)
+	}
 	for _, c := range syntaxes {
 		f.Add(block(c[0]))
 	}
