@@ -29,11 +29,19 @@ type Concept struct {
 	Closed bool
 	// Verbatim concepts, such as brand names, are never translated. Only a user sets this.
 	Verbatim bool
-	Roles    []string
+	// Kind names the built-in grammar that reads the concept's values, or is empty.
+	Kind  ValueKind
+	Roles []string
 	// Promotions are the labels that may wrap this one: CITY becomes LOCATION, then ORIGIN.
 	Promotions []string
 	Forms      map[string]Form // by text.Key
 }
+
+// ValueKind names a built-in grammar.
+type ValueKind string
+
+// ValueKinds lists the built-in grammars.
+var ValueKinds = []ValueKind{"number", "ordinal", "amount", "date", "time", "datetime", "duration", "yesno"}
 
 // Form is one way to say a value of a concept.
 type Form struct {
