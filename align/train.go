@@ -46,6 +46,7 @@ type trainer struct {
 	offsets     [][]int32
 	stemOffsets []int32      // for each cell of wordLinks, that of its stems within their row
 	emissions   [][2]float32 // for each cell of wordLinks, the probability in each direction
+	sums        []float64    // for each cell of wordLinks, its count so far in this round
 	shards      []int        // the first pair of each shard, then the number of pairs
 }
 
@@ -105,7 +106,7 @@ func (t *trainer) indexWords() {
 			visit(target, t.offsets[o.pair][int(o.position)*len(target):])
 		}
 	})
-	t.emissions = make([][2]float32, len(t.wordLinks.values))
+	t.emissions, t.sums = make([][2]float32, len(t.wordLinks.values)), make([]float64, len(t.wordLinks.values))
 }
 
 func (t *trainer) indexStems() {
@@ -125,7 +126,7 @@ func (t *trainer) indexStems() {
 
 // expect counts the links into wordLinks, and returns the counts of the jumps.
 func (t *trainer) expect(round stage) (jumpCounts [2]jumps) {
-	sums := make([]float64, len(t.wordLinks.values))
+	clear(t.sums)
 	lattices := make([][2]lattice, parallel.Workers())
 	tallies := make([]tally, 16*parallel.Workers())
 	shards := len(t.shards) - 1
@@ -152,7 +153,7 @@ func (t *trainer) expect(round stage) (jumpCounts [2]jumps) {
 		})
 		for _, out := range batch {
 			for _, link := range out.links {
-				sums[link.cell] += float64(link.count)
+				t.sums[link.cell] += float64(link.count)
 			}
 			for d := range out.jumps {
 				for n, count := range out.jumps[d] {
@@ -161,7 +162,7 @@ func (t *trainer) expect(round stage) (jumpCounts [2]jumps) {
 			}
 		}
 	}
-	for cell, sum := range sums {
+	for cell, sum := range t.sums {
 		t.wordLinks.values[cell] = float32(sum)
 	}
 	return jumpCounts

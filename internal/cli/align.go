@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -72,6 +73,7 @@ With TARGET, the two files are parallel, line by line. Each pair gives one line 
 			}
 			lines := make([]string, len(pairs))
 			model := align.Train(pairs)
+			runtime.GC() // so that decoding reuses the memory of training
 			parallel.For(len(pairs), func(_, n int) {
 				lines[n] = symmetrise(model.Align(pairs[n])).String() + "\n"
 				if typed := corpus.Pairs[n]; showTokens {
