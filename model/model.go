@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"calque/grammar"
+	"calque/grammar/srgs"
 	"calque/internal/files"
 	"calque/internal/parallel"
 	"calque/nlu"
@@ -83,6 +84,9 @@ func FromGrammar(g *grammar.Grammar, lang string) (*Model, error) {
 
 // Save writes the model whole or not at all.
 func (m *Model) Save(path string) error {
+	if asXML, named := srgs.FormOf(path); named {
+		return m.saveSRGS(path, asXML)
+	}
 	content := stored{Lang: m.Lang}
 	if g := m.Grammar; g != nil {
 		content.Root, content.Cues, content.RuleNames = g.Root, g.Cues, slices.Sorted(maps.Keys(g.Rules))
@@ -93,7 +97,7 @@ func (m *Model) Save(path string) error {
 	return seal.Write(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(content) })
 }
 
-// Load reads what Save wrote.
+// Load reads what Save wrote, or any SRGS grammar.
 func Load(path string) (*Model, error) {
 	file, err := files.Open(path)
 	if err != nil {
@@ -103,6 +107,9 @@ func Load(path string) (*Model, error) {
 	var sealed bytes.Buffer
 	if _, err := sealed.ReadFrom(io.LimitReader(file, files.MaxFile)); err != nil {
 		return nil, files.Explain(path, err)
+	}
+	if srgs.Detect(path, sealed.Bytes()) {
+		return loadSRGS(path)
 	}
 	payload, err := seal.Payload(path, sealed.Bytes())
 	if err != nil {

@@ -15,6 +15,7 @@ func init() { commands = append(commands, newTrainCommand) }
 func newTrainCommand() *cobra.Command {
 	var output, engine string
 	var lang languageFlag
+	var values []string
 	cmd := &cobra.Command{
 		Use:     "train DATA -o MODEL",
 		Short:   "Learn a parser of intents and slots from annotated examples",
@@ -30,10 +31,19 @@ func newTrainCommand() *cobra.Command {
 			if err := refuseOverwrite(output, args[0]); err != nil {
 				return err
 			}
+			engine, err := engineFor(cmd, engine, output)
+			if err != nil {
+				return err
+			}
+			lists, err := readValueLists(values, output)
+			if err != nil {
+				return err
+			}
 			data, err := readDataset(cmd, args[0], string(lang))
 			if err != nil {
 				return err
 			}
+			data.Lists = append(data.Lists, lists...)
 			trained, err := model.Train(data, engine)
 			if err != nil {
 				return files.Place{Path: args[0]}.Errorf("", "%v", err)
@@ -46,7 +56,8 @@ func newTrainCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&output, "output", "o", "", "the model file to write")
+	flags.StringVarP(&output, "output", "o", "", "the model file to write; a .grxml or .gram is an SRGS grammar")
+	flags.StringArrayVar(&values, "values", nil, "LABEL=FILE: take a concept's values from an SRGS grammar (repeatable)")
 	flags.StringVar(&engine, "engine", model.Engines[0], strings.Join(model.Engines, " or "))
 	flags.Var(&lang, "lang", "the examples' language, which also picks one from an export that has several")
 	cmd.MarkFlagRequired("output")

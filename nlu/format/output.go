@@ -38,7 +38,7 @@ func NewOutput(path, name string, input *Document) (*Output, error) {
 		return nil, err
 	}
 	several := o.Format.Layout == adapter.Folder
-	if input != nil && input.Format == o.Format {
+	if input != nil && (input.Format == o.Format || input.Format.Twin == o.Format.Name) {
 		_, lone := input.tree.Lone()
 		namesFile := o.isStdout() || extension == ".json" || slices.Contains(o.Format.Extensions, extension)
 		o.keeps = lone || several || !namesFile
@@ -167,6 +167,10 @@ func (o *Output) Write(data *nlu.Dataset) ([]Loss, error) {
 
 // WriteDocument writes a document's files as they are, whole or not at all.
 func (o *Output) WriteDocument(doc *Document) error {
+	doc, err := doc.inForm(o.Format)
+	if err != nil {
+		return err
+	}
 	name, lone := doc.tree.Lone()
 	switch {
 	case o.zip:

@@ -38,6 +38,11 @@ type Format struct {
 	// Create makes an export from nothing. Data has a Lang, and has been cut down to Holds.
 	// A format that is only read leaves it nil.
 	Create func(data *nlu.Dataset) (*Tree, []Loss, error)
+
+	// Twin names a format that is another spelling of this one, from which FromTwin rewrites a
+	// private copy of an export without going through a dataset.
+	Twin     string
+	FromTwin func(tree *Tree) error
 }
 
 // Layout says how many files an export has.
