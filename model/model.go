@@ -14,6 +14,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"calque/grammar"
 	"calque/grammar/srgs"
@@ -21,6 +22,7 @@ import (
 	"calque/internal/parallel"
 	"calque/nlu"
 	"calque/nlu/intent"
+	"calque/tagger"
 	"calque/text"
 )
 
@@ -31,7 +33,7 @@ type Parser interface {
 }
 
 // Engines names the kinds of model, the default first.
-var Engines = []string{"grammar"}
+var Engines = []string{"tagger", "grammar"}
 
 // MaxParses is the longest n-best list.
 const MaxParses = 100
@@ -47,6 +49,7 @@ type Model struct {
 
 type stored struct {
 	Lang      string
+	Tagger    *tagger.Tagger // or else a grammar:
 	Root      string
 	RuleNames []string
 	Rules     []*grammar.Node
@@ -67,8 +70,11 @@ func Train(data *nlu.Dataset, engine string) (*Model, error) {
 	if err := CheckEngine(engine); err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(data.Utterances, func(u nlu.Utterance) bool { return len(text.Words(u.Text)) > 0 }) {
+	if !slices.ContainsFunc(data.Utterances, func(u nlu.Utterance) bool { return hasWords(u.Text) }) {
 		return nil, errors.New("there is no example to learn from; add some that hold words")
+	}
+	if engine == "tagger" {
+		return &Model{Lang: data.Lang, parser: tagger.Train(data)}, nil
 	}
 	return FromGrammar(grammar.Induce(data), data.Lang)
 }
@@ -88,6 +94,7 @@ func (m *Model) Save(path string) error {
 		return m.saveSRGS(path, asXML)
 	}
 	content := stored{Lang: m.Lang}
+	content.Tagger, _ = m.parser.(*tagger.Tagger)
 	if g := m.Grammar; g != nil {
 		content.Root, content.Cues, content.RuleNames = g.Root, g.Cues, slices.Sorted(maps.Keys(g.Rules))
 		for _, name := range content.RuleNames {
@@ -119,6 +126,9 @@ func Load(path string) (*Model, error) {
 	if err := gob.NewDecoder(bytes.NewReader(payload)).Decode(&content); err != nil || len(content.Rules) != len(content.RuleNames) {
 		return nil, files.Place{Path: path}.Errorf(seal.Remedy, "the file is damaged")
 	}
+	if content.Tagger != nil {
+		return &Model{Lang: content.Lang, parser: content.Tagger}, nil
+	}
 	g := &grammar.Grammar{Root: content.Root, Rules: map[string]*grammar.Node{}, Cues: content.Cues}
 	for i, name := range content.RuleNames {
 		g.Rules[name] = content.Rules[i]
@@ -135,12 +145,17 @@ func (m *Model) Parse(s string, n int) ([]nlu.Utterance, error) {
 	if err := (&nlu.Utterance{Text: s}).Check(); err != nil {
 		return nil, err
 	}
-	if len(text.Words(s)) > 0 {
+	if hasWords(s) {
 		if parses, err := m.parser.Parse(s, n); err != nil || len(parses) > 0 {
 			return parses, err
 		}
 	}
 	return []nlu.Utterance{{Text: s}}, nil
+}
+
+// hasWords seldom needs to tokenise.
+func hasWords(s string) bool {
+	return strings.ContainsFunc(s, unicode.IsLower) || len(text.Words(s)) > 0
 }
 
 // Evaluate parses the text of each gold utterance on all cores, and scores the best parses.

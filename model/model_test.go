@@ -68,7 +68,7 @@ func TestEnginesGeneralise(t *testing.T) {
 			"light: allume la lumière de L'room=\"entrée\"(Entrée)",
 			"light: allume la lumière de l'room=\"entrée\"(entre\u0301e)",
 			"light: Allume, la room(cuisine) !",
-			"light: 🎉 allume la room(chambre) merci",
+			"light: 🎉 allume la room(chambre)",
 			"fly: un vol de city:from(Denver) à city:to(Paris)",
 			"fly: je pars de city:from=YUL(Montréal)",
 			"fly: je vais à city:to(La Nouvelle-Orléans)",

@@ -17,7 +17,7 @@ import (
 const (
 	penalty        = 1.0 // the machines' C
 	smallestWeight = 0.01
-	tolerance      = 0.05
+	tolerance      = 0.1
 	maxPasses      = 50
 	folds          = 5
 	enoughHeld     = 1000 // held-out examples that fix the sharpness well enough
