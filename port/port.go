@@ -60,13 +60,14 @@ type LeftOut struct {
 // job is one port in progress.
 type job struct {
 	Options
-	ctx      context.Context
-	from, to *morph.Language
-	glossary glossary
-	trusted  *trusted
-	values   map[valueKey]*value
-	aligner  *align.Model
-	examples []*example
+	ctx       context.Context
+	from, to  *morph.Language
+	glossary  glossary
+	trusted   *trusted
+	values    map[valueKey]*value
+	inclusion map[string]float32
+	aligner   *align.Model
+	examples  []*example
 }
 
 // example is a source example on its way.
@@ -168,6 +169,7 @@ func newJob(ctx context.Context, data *nlu.Dataset, options Options) (*job, erro
 		}
 		j.examples = append(j.examples, newExample(u))
 	}
+	j.inclusion = place.Inclusions(data.Utterances, j.from)
 	return j, nil
 }
 

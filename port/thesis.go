@@ -43,7 +43,8 @@ func (j *job) tagCandidates() {
 
 func (j *job) pairOf(c *candidate, valueOf func(nlu.Span) *value) place.Pair {
 	return place.Pair{
-		Source: c.from.Utterance, Target: c.Text, From: j.from, To: j.to, Attention: c.Attention, Aligner: j.aligner, InWord: !j.WholeWords,
+		Source: c.from.Utterance, Target: c.Text, From: j.from, To: j.to, Attention: c.Attention, Aligner: j.aligner,
+		Inclusion: j.inclusion, InWord: !j.WholeWords,
 		Known: func(span nlu.Span) map[string]float32 { return valueOf(span).known },
 	}
 }

@@ -3,6 +3,8 @@
 package place
 
 import (
+	"unicode/utf8"
+
 	"calque/align"
 	"calque/nlu"
 	"calque/text"
@@ -20,8 +22,31 @@ type Pair struct {
 	Aligner *align.Model
 	// Known, if set, returns translations of a span's verbatim: their text.Key, and a strength in (0, 1].
 	Known func(span nlu.Span) map[string]float32
+	// Inclusion is the result of Inclusions for the data.
+	Inclusion map[string]float32
 	// InWord allows a span on a part of a compound.
 	InWord bool
+}
+
+// Inclusions returns each label's convention: of its spans that have a preposition or an article at
+// their start, the share that take it in ("[on Monday]") and do not leave it out ("on [Monday]").
+func Inclusions(examples []nlu.Utterance, language *morph.Language) map[string]float32 {
+	inside, total := map[string]float32{}, map[string]float32{}
+	for _, u := range examples {
+		s := newSide(u.Text, language)
+		counts := func(word int) bool {
+			return word >= 0 && word < len(s.words) && (s.classes[word] == morph.Preposition || s.classes[word] == morph.Article)
+		}
+		for span := range nlu.Walk(u.Spans) {
+			first, _ := s.covered(*span)
+			inside[span.Label] += flag(counts(first))
+			total[span.Label] += flag(counts(first) || counts(first-1))
+		}
+	}
+	for label := range inside {
+		inside[label] /= total[label] + 1
+	}
+	return inside
 }
 
 // WordPair returns two texts as the aligner reads them.
@@ -152,6 +177,9 @@ func (e *evidence) spanOver(span nlu.Span, first, end int) nlu.Span {
 	sourceFirst, sourceEnd := e.source.covered(span)
 	placed := span
 	placed.Start, placed.End, placed.Children = e.target.words[first].Start, e.target.words[end-1].End, nil
+	if mark, size := utf8.DecodeRuneInString(e.Target[placed.End:]); text.IsApostrophe(mark) && e.To.Elided(e.target.words[end-1].Norm) {
+		placed.End += size
+	}
 	if sourceFirst == sourceEnd {
 		return placed
 	}

@@ -40,16 +40,55 @@ const (
 	keepsDeterminer
 	leavesDeterminer
 	endsOnFunctionWord
-	leavesModifier
+	endsOnAuxiliary
+	opensOtherwise // on a pronoun, conjunction or auxiliary, when the span does not
+	opensAlike
+	addsArticleToClause
+	addsPossessive
+	// What the slot's own convention says of a function word at the start.
+	conventionAddsPreposition
+	conventionAddsArticle
+	conventionLeavesPreposition
+	conventionLeavesArticle
+	sharesStart // of the text
+	sharesEnd
 	featureCount
 )
 
 var weights = [featureCount]float32{
-	attentionContent: 0.5, attentionFunction: 0.2, alignerContent: 0.3, alignerFunction: 0.1,
-	ownWords: 1, otherContentWords: -1, otherFunctionWords: -0.5, innerPunctuation: -2,
-	coverage: 0.5, lengthRatio: -0.5, knownTranslation: 2, sameWords: 2, cutsWord: -3,
-	addsFunctionWord: -3, addsPreposition: -1, keepsPreposition: 1, leavesPreposition: -1, keepsDeterminer: 1, leavesDeterminer: -1,
-	endsOnFunctionWord: -3, leavesModifier: -1,
+	attentionContent: 1.63,
+	attentionFunction: 0.58,
+	alignerContent: 0.13,
+	alignerFunction: 0.10,
+	ownWords: 2.34,
+	otherContentWords: -0.48,
+	otherFunctionWords: -0.16,
+	contentWords: -0.72,
+	functionWords: -1.17,
+	innerPunctuation: -0.68,
+	coverage: 0.31,
+	lengthRatio: -1.22,
+	knownTranslation: 1.37,
+	sameWords: 1.00,
+	cutsWord: -1.40,
+	addsFunctionWord: -1.37,
+	addsPreposition: 0.96,
+	keepsPreposition: 2.32,
+	leavesPreposition: -1.04,
+	keepsDeterminer: 1.07,
+	leavesDeterminer: -0.17,
+	endsOnFunctionWord: -2.21,
+	endsOnAuxiliary: 1.22,
+	opensOtherwise: -0.23,
+	opensAlike: 0.15,
+	addsArticleToClause: 0.88,
+	addsPossessive: 0.45,
+	conventionAddsPreposition: 1.90,
+	conventionAddsArticle: 0.96,
+	conventionLeavesPreposition: -1.83,
+	conventionLeavesArticle: -1.88,
+	sharesStart: -0.72,
+	sharesEnd: 0.67,
 }
 
 // spanScorer scores the target ranges for one span.
@@ -58,6 +97,7 @@ type spanScorer struct {
 	first, end int // the span's source words
 	key        string
 	known      map[string]float32
+	inclusion  float32
 	sums       [][summedFeatures]float32 // over the target words before each index
 	fateSums   [][]float32               // the same, for each content word of the span
 	pull       []float32                 // how much each target word has to do with the span
@@ -70,6 +110,7 @@ func (e *evidence) scorer(span nlu.Span) *spanScorer {
 	if e.Known != nil {
 		s.known = e.Known(span)
 	}
+	s.inclusion = e.Inclusion[span.Label]
 	hasMark := strings.ContainsAny(e.Source.Verbatim(span), clauseMarks)
 	for t := range e.target.words {
 		sum, kind := s.sums[t], 0
@@ -138,25 +179,43 @@ func (s *spanScorer) features(first, end int) (f [featureCount]float32) {
 	f[knownTranslation], f[sameWords] = s.known[key], flag(key == s.key)
 	f[cutsWord] = flag(s.splitsWord(first)) + flag(s.splitsWord(end))
 
-	opening, before := target.classes[first], morph.Content
+	if key != s.key {
+		s.compareEdges(&f, first, end)
+	}
+	return f
+}
+
+func (s *spanScorer) compareEdges(f *[featureCount]float32, first, end int) {
+	source, target := &s.source, &s.target
+	opening, sourceOpening, before := target.classes[first], source.classes[s.first], morph.Content
 	if first > 0 {
 		before = target.classes[first-1]
 	}
-	switch sourceOpening := source.classes[s.first]; {
+	switch {
 	case sourceOpening == morph.Preposition:
 		f[keepsPreposition], f[leavesPreposition] = flag(opening == morph.Preposition), flag(before == morph.Preposition || before == morph.Article)
 	case isDeterminer(sourceOpening):
 		f[keepsDeterminer], f[leavesDeterminer] = flag(isDeterminer(opening)), flag(isDeterminer(before))
 		f[addsPreposition] = flag(opening == morph.Preposition)
-	case sourceOpening == morph.Content && key != s.key:
-		f[addsFunctionWord], f[addsPreposition] = flag(opening != morph.Content && opening != morph.Determiner), flag(opening == morph.Preposition)
+	case sourceOpening == morph.Content:
+		f[addsFunctionWord], f[addsPreposition] = flag(opening != morph.Content), flag(opening == morph.Preposition)
+		f[addsPossessive], f[addsArticleToClause] = flag(opening == morph.Determiner), flag(opening == morph.Article && s.end-s.first > 2)
+		f[conventionAddsArticle] = s.inclusion * flag(opening == morph.Article)
+		f[conventionLeavesArticle] = s.inclusion * flag(before == morph.Article)
 	}
-	f[endsOnFunctionWord] = flag(target.classes[end-1] != morph.Content && source.classes[s.end-1] == morph.Content && key != s.key)
-	// A span that ends its clause tends to have a translation that does.
-	if end < len(target.words) && s.end == len(source.words) {
-		f[leavesModifier] = flag(target.classes[end] == morph.Content)
+	// A preposition just before the span in the source was left out on purpose.
+	if sourceOpening != morph.Preposition && (s.first == 0 || source.classes[s.first-1] != morph.Preposition) {
+		f[conventionAddsPreposition] = s.inclusion * flag(opening == morph.Preposition)
+		f[conventionLeavesPreposition] = s.inclusion * flag(before == morph.Preposition)
 	}
-	return f
+	if opening >= morph.Pronoun {
+		f[opensAlike], f[opensOtherwise] = flag(opening == sourceOpening), flag(opening != sourceOpening)
+	}
+	if closing := target.classes[end-1]; source.classes[s.end-1] == morph.Content {
+		f[endsOnFunctionWord], f[endsOnAuxiliary] = flag(closing != morph.Content), flag(closing == morph.Auxiliary && s.end-s.first > 2)
+	}
+	f[sharesStart] = flag(first == 0 && s.first == 0)
+	f[sharesEnd] = flag(end == len(target.words) && s.end == len(source.words) && s.end-s.first > 2)
 }
 
 func (s *spanScorer) score(first, end int) (sum float32) {
@@ -173,13 +232,19 @@ func (e *evidence) splitsWord(t int) bool {
 		return false
 	}
 	left, right := e.target.words[t-1], e.target.words[t]
-	switch text.Normalize(e.target.gap(t)) {
+	gap := e.target.gap(t)
+	if gap != " " {
+		gap = strings.TrimSpace(text.Normalize(gap))
+	}
+	switch gap {
+	case ".":
+		return len(left.Norm) == 1 && len(right.Norm) == 1
 	case "":
 		return left.Kind != right.Kind && left.Kind != text.Unspaced && right.Kind != text.Unspaced && left.Kind != text.Symbol && right.Kind != text.Symbol
 	case "'":
 		return !e.To.Elided(left.Norm) && len(right.Norm) > 1
 	case "-":
-		return e.target.classes[t] == morph.Content && e.target.classes[t-1] != morph.Pronoun
+		return e.target.classes[t] != morph.Pronoun || len(left.Norm) == 1
 	}
 	return false
 }
