@@ -9,8 +9,6 @@ import (
 
 	"calque/nlu"
 	"calque/text"
-	"calque/text/morph"
-	"calque/translate"
 )
 
 // numberSpans gives each span of an example its position as its Value, and returns the spans as they
@@ -102,49 +100,4 @@ func ownersOfFirstRows(bySource map[string][]nlu.Utterance) map[string]string {
 		}
 	}
 	return owners
-}
-
-// variants returns a candidate in each form of address that is wanted, and in its everyday phrasings.
-func (j *job) variants(c *candidate) (variants []nlu.Utterance) {
-	forms := []morph.Formality{j.Formality}
-	if j.wantsBothForms() {
-		forms = []morph.Formality{morph.Informal, morph.Formal}
-	}
-	if c.from.isSettled || forms[0] == morph.Neutral || !j.to.HasFormality() {
-		return []nlu.Utterance{c.target}
-	}
-	for _, form := range forms {
-		edits, ok := j.to.Readdress(c.target.Text, form, c.from.mood == morph.Command)
-		if u, applied := edited(c.target, j.outsideQuotes(c, edits)); ok && applied {
-			variants = append(variants, u)
-		}
-	}
-	if j.wantsBothForms() && (len(variants) == 0 || j.to.FormalityOf(c.target.Text) == morph.Neutral) {
-		variants = append(variants, c.target)
-	}
-	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) && knob("rephrase", 1) > 0 {
-		for _, edits := range j.to.Rephrase(variants[0].Text) {
-			if u, ok := edited(variants[0], edits); ok {
-				variants = append(variants, u)
-			}
-		}
-	}
-	return variants
-}
-
-// outsideQuotes drops the edits inside a name, a term or a long span: a title or a message is not
-// said to the assistant.
-func (j *job) outsideQuotes(c *candidate, edits []morph.Edit) []morph.Edit {
-	spans := leaves(c.target.Spans)
-	return slices.DeleteFunc(edits, func(edit morph.Edit) bool {
-		for i, span := range spans {
-			isName := i < len(c.values) && (c.values[i].isCopied || c.values[i].fixed != "")
-			if span.Start <= edit.Start && edit.End <= span.End && (isName || len(text.Words(c.target.Verbatim(*span))) > 2) {
-				return true
-			}
-		}
-		return slices.ContainsFunc(c.from.terms, func(term string) bool {
-			return slices.ContainsFunc(translate.Occurrences(c.target.Text, term), func(r translate.Range) bool { return r.Start < edit.End && edit.Start < r.End })
-		})
-	})
 }

@@ -25,6 +25,7 @@ type dressed struct {
 	// standIns holds each stand-in, then the literal that it stands for.
 	standIns []string
 	terms    []string // the stand-ins and glossary translations, which a translation must hold
+	tail     string   // the translation of a final "please" that was cut
 	// isSettled means that nothing is left to translate.
 	isSettled bool
 }
@@ -71,11 +72,13 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 	}
 	slices.SortFunc(settled, func(a, b translate.Range) int { return a.Start - b.Start })
 	if d.isSettled = !translate.HasWords(u.Text, settled); !d.isSettled && j.uses(Dressing) {
-		j.addDress(&edits, u, d.mood, style)
+		if d.isSettled, d.tail = j.phrasebook.apply(&edits, u); !d.isSettled {
+			j.addDress(&edits, u, d.mood, style)
+		}
 	}
 	var ok bool
 	if d.Utterance, ok = edited(u, edits); !ok {
-		d.Utterance, d.standIns, d.terms = u, nil, nil
+		return dressed{Utterance: u, original: u, mood: d.mood}
 	}
 	return d
 }
@@ -148,6 +151,22 @@ func (d *dressed) flawIn(translation string) string {
 	return ""
 }
 
+// withTail returns a translation of d with the "please" that was cut from it.
+func (d *dressed) withTail(u nlu.Utterance) nlu.Utterance {
+	end := finalMarksAt(u)
+	u.Text = u.Text[:end] + d.tail + u.Text[end:]
+	return u
+}
+
+// finalMarksAt returns where the marks that end a sentence start, outside its spans.
+func finalMarksAt(u nlu.Utterance) int {
+	at := len(strings.TrimRight(u.Text, finalMarks+" \u00a0\u202f"))
+	if len(u.Spans) > 0 {
+		at = max(at, u.Spans[len(u.Spans)-1].End)
+	}
+	return at
+}
+
 // undress returns a translation of d with its literals back, and the case and ending of the source.
 func (j *job) undress(d *dressed, u nlu.Utterance) (nlu.Utterance, bool) {
 	var edits editList
@@ -156,12 +175,11 @@ func (j *job) undress(d *dressed, u nlu.Utterance) (nlu.Utterance, bool) {
 			edits.add(r.Start, r.End, pair[1])
 		}
 	}
-	if d.isSettled && len(d.standIns)/2 == len(d.terms) {
-		return d.original, true
+	restored, ok := edited(u, edits)
+	if restored.Text == d.original.Text {
+		return restored, ok
 	}
-	if !d.isSettled {
-		j.addUndress(&edits, d, u)
-	}
+	j.addUndress(&edits, d, u)
 	return edited(u, edits)
 }
 
@@ -196,11 +214,7 @@ func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 		}
 	}
 	if !endsWithMark(source) {
-		end := len(strings.TrimRight(u.Text, finalMarks+" \u00a0\u202f"))
-		if len(u.Spans) > 0 {
-			end = max(end, u.Spans[len(u.Spans)-1].End)
-		}
-		edits.add(end, len(u.Text), "")
+		edits.add(finalMarksAt(u), len(u.Text), "")
 		edits.add(0, len(u.Text)-len(strings.TrimLeft(u.Text, "¿¡")), "")
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"calque/align"
-	//	"calque/grammar/builtin"
+	"calque/grammar/builtin"
 	"calque/nlu"
 	"calque/port/place"
 	"calque/text"
@@ -103,7 +103,7 @@ func (j *job) measureFaith(c *candidate, valueOf func(nlu.Span) *value, copyRate
 			f.untranslated += 1 - copyRates[word]
 		}
 	}
-	//	f.wrongValue = builtin.Compare(j.From, c.from.Text, j.To, c.Text) == builtin.Different
+	f.wrongValue = builtin.Compare(j.From, c.from.Text, j.To, c.Text) == builtin.Different
 	if j.aligner == nil {
 		return f
 	}

@@ -60,14 +60,15 @@ type LeftOut struct {
 // job is one port in progress.
 type job struct {
 	Options
-	ctx       context.Context
-	from, to  *morph.Language
-	glossary  glossary
-	trusted   *trusted
-	values    map[valueKey]*value
-	inclusion map[string]float32
-	aligner   *align.Model
-	examples  []*example
+	ctx        context.Context
+	from, to   *morph.Language
+	glossary   glossary
+	phrasebook phrasebook
+	trusted    *trusted
+	values     map[valueKey]*value
+	inclusion  map[string]float32
+	aligner    *align.Model
+	examples   []*example
 }
 
 // example is a source example on its way.
@@ -160,7 +161,7 @@ func newJob(ctx context.Context, data *nlu.Dataset, options Options) (*job, erro
 	if j.Progress == nil {
 		j.Progress = func(string, int, int) {}
 	}
-	j.trusted = newTrusted(options.Trusted)
+	j.trusted, j.phrasebook = newTrusted(options.Trusted), newPhrasebook(j.From, j.To)
 	for i, u := range data.Utterances {
 		u.ID = cmp.Or(u.ID, strconv.Itoa(i+1))
 		u.Spans = nlu.CloneSpans(u.Spans)

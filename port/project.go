@@ -49,7 +49,6 @@ func Project(ctx context.Context, data *nlu.Dataset, translations []nlu.Utteranc
 	}
 	j.each(func(e *example) {
 		for _, p := range passages[e] {
-			dump(j.pairOf(p.candidate, j.valuesOf(p.from)), e.source.ID, translations) //TMP
 			var placed bool
 			p.placement, placed = place.Search(j.pairOf(p.candidate, j.valuesOf(p.from)))
 			if p.target.Spans = p.placement.Spans; !placed || p.target.Check() != nil {

@@ -7,7 +7,6 @@ import (
 
 	"calque/nlu"
 	"calque/port/place"
-	"calque/text/morph"
 )
 
 const (
@@ -84,10 +83,4 @@ func (j *job) chooseByVote() {
 		}
 		slices.SortStableFunc(e.chosen, func(a, b *candidate) int { return int(1e6 * (b.confidence - a.confidence)) })
 	})
-}
-
-// wantsBothForms reports whether examples get both forms of address. The thesis's methods keep what
-// the translator wrote, unless a form is asked for.
-func (j *job) wantsBothForms() bool {
-	return j.Formality == morph.Neutral && j.Method == Consensus && j.uses(Varying)
 }

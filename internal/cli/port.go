@@ -117,7 +117,7 @@ func (c *portCall) prepare(cmd *cobra.Command, doc *format.Document, data *nlu.D
 	if len(c.targets) > 1 && !strings.Contains(c.output, "{lang}") && !t.output.SeveralLanguages() {
 		return nil, usagef("one %s output holds one language; put {lang} in its name, as in -o 'out.{lang}.jsonl'", t.output.Format.Name)
 	}
-	if t.options, err = c.options(c.base, data, to, t.output); err != nil {
+	if t.options, err = c.options(cmd, c.base, data, to, t.output); err != nil {
 		return nil, err
 	}
 	if tag, held := doc.Language(to); held && tag != data.Lang {

@@ -75,13 +75,17 @@ func (f *portFlags) source(cmd *cobra.Command, path string) (*format.Document, *
 }
 
 // options reads the files that the flags name, for one target.
-func (f *portFlags) options(base port.Options, data *nlu.Dataset, to string, output *format.Output) (options port.Options, err error) {
+func (f *portFlags) options(cmd *cobra.Command, base port.Options, data *nlu.Dataset, to string, output *format.Output) (options port.Options, err error) {
 	options = base
 	options.From, options.To, options.WholeWords = string(f.from), to, !output.Format.Holds.InWord
 	options.Ontology = nlu.InferOntology(data)
 	if f.ontology != "" {
-		if err := overruleOntology(options.Ontology, f.ontology); err != nil {
+		file, err := nlu.ReadOntology(f.ontology)
+		if err != nil {
 			return options, err
+		}
+		for _, warning := range options.Ontology.Overlay(file) {
+			fmt.Fprintln(cmd.ErrOrStderr(), warning)
 		}
 	}
 	if f.glossary == "" {

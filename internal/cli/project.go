@@ -41,7 +41,7 @@ The texts and IDs stay as they are. A translator's attention is used as evidence
 			}
 			progress := newMeter(cmd.ErrOrStderr())
 			defer progress.finish()
-			options, err := call.options(port.Options{Progress: progress.follow(string(to))}, data, string(to), output)
+			options, err := call.options(cmd, port.Options{Progress: progress.follow(string(to))}, data, string(to), output)
 			if err != nil {
 				return err
 			}

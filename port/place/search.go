@@ -130,11 +130,16 @@ func (s *spanScorer) eachRange(first, end, shortest int, visit func(start, stop 
 	if slices.ContainsFunc(s.target.words[first:end], func(word text.Token) bool { return word.Kind == text.Unspaced }) {
 		longest *= 3
 	}
+	hasOwnArticle := s.source.classes[s.first] == morph.Content && s.To.Class(s.source.words[s.first].Norm) == morph.Article
 	enough := float32(0)
 	if first < end {
 		enough = min(minPull, slices.Max(s.pull[first:end]))
 	}
 	for start := first; start < end; start++ {
+		// In "au Havre" the preposition has swallowed the name's own article, and stays outside.
+		if hasOwnArticle && s.target.classes[start] == morph.Preposition {
+			continue
+		}
 		var pull float32
 		for stop := start + 1; stop <= min(end, start+longest); stop++ {
 			if pull = max(pull, s.pull[stop-1]); pull >= enough && stop-start >= shortest {

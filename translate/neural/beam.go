@@ -26,6 +26,7 @@ type extension struct {
 	parent *node
 	choice
 	progress progress
+	gap      float32
 }
 
 func (b *beamSearch) rows() int        { return b.width }
@@ -33,21 +34,22 @@ func (b *beamSearch) pending() []*node { return b.live }
 
 func (b *beamSearch) advance() {
 	b.ranked = b.ranked[:0]
+	room := b.width
 	if len(b.phrases.spellings) > 0 {
-		b.rankByProgress()
+		room = max(room, b.rankByProgress()+1)
 	} else {
 		b.rankByProbability()
 	}
 	b.live = b.live[:0]
 	for rank, e := range b.ranked {
-		if len(b.live) == b.width {
+		if len(b.live) == room {
 			break
 		}
 		next := &node{sentence: b.sentence, parent: e.parent, token: e.token, position: e.parent.position + 1, logProb: e.logProb, progress: e.progress}
 		if e.token != b.end && next.position < b.maxLength {
 			next.wanted = b.phrases.wanted(next.progress)
 			b.live = append(b.live, next)
-		} else if rank < b.width && b.phrases.complete(next.progress) {
+		} else if rank < room && b.phrases.complete(next.progress) {
 			b.finished = append(b.finished, next)
 		}
 	}
@@ -86,34 +88,33 @@ func (b *beamSearch) rankByProbability() {
 }
 
 // rankByProgress shares the beam between hypotheses that have written more or less of the required
-// phrases (Post and Vilar 2018): the best of each kind comes first, then the second best, and so on.
-func (b *beamSearch) rankByProgress() {
+// phrases, after Post and Vilar (2018). First come those that none beats in both progress and
+// probability, and it returns their number. The others follow, by their gap to such a leader.
+func (b *beamSearch) rankByProgress() (leaders int) {
 	var all []extension
 	for _, parent := range b.live {
 		for _, c := range parent.choices {
 			next, possible := b.phrases.after(parent, c.token)
 			if possible && (b.allowed(c.token) || next.written > parent.progress.written) && (c.token != b.end || b.phrases.complete(next)) {
-				all = append(all, extension{parent, choice{c.token, c.logProb + parent.logProb}, next})
+				all = append(all, extension{parent: parent, choice: choice{c.token, c.logProb + parent.logProb}, progress: next})
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y extension) int { return cmp.Compare(y.logProb, x.logProb) })
-	rounds := make([][]extension, b.width)
-	counts, best := map[int]int{}, map[int]float32{}
+	slices.SortStableFunc(all, func(x, y extension) int {
+		return cmp.Or(y.progress.written-x.progress.written, cmp.Compare(y.logProb, x.logProb))
+	})
+	best := float32(-math.MaxFloat32)
 	for _, e := range all {
-		kind := e.progress.kind()
-		if counts[kind] == 0 {
-			best[kind] = e.logProb
+		if e.logProb > best {
+			best, leaders = e.logProb, leaders+1
 		}
-		if round := counts[kind]; round < b.width && (b.margin == 0 || e.logProb >= best[kind]-b.margin) {
-			rounds[round] = append(rounds[round], e)
-			counts[kind]++
+		// Half of a phrase is worth a place only to a leader.
+		if e.gap = best - e.logProb; e.gap == 0 || e.progress.offset == 0 && (b.margin == 0 || e.gap <= b.margin) {
+			b.ranked = append(b.ranked, e)
 		}
 	}
-	for _, round := range rounds {
-		slices.SortStableFunc(round, func(x, y extension) int { return y.progress.kind() - x.progress.kind() })
-		b.ranked = append(b.ranked, round...)
-	}
+	slices.SortStableFunc(b.ranked, func(x, y extension) int { return cmp.Compare(x.gap, y.gap) })
+	return leaders
 }
 
 func (b *beamSearch) results() []*node {

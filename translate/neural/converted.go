@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -93,7 +94,7 @@ func (t *Translator) load(path string, c *config) (err error) {
 		}
 		b.arrays[array.Name], at = payload[at:at+array.Size], at+array.Size
 	}
-	t.views, t.release = index.Tuning.Views, content.Unmap
+	t.views, t.release = index.Tuning.Views, sync.OnceValue(content.Unmap)
 	t.network, err = b.network()
 	return err
 }

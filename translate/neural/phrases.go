@@ -43,10 +43,6 @@ type progress struct {
 	closing  bool // the last token ended a phrase
 }
 
-// kind orders hypotheses by progress. The tokens of a phrase count as one stage, so that a long
-// phrase needs no wider beam.
-func (p progress) kind() int { return 2*bits.OnesCount32(p.done) + min(p.offset, 1) }
-
 func newPhrases(required []string, v *vocabulary) phrases {
 	p := phrases{count: min(len(required), maxPhrases), texts: v.texts}
 	for i, phrase := range required[:p.count] {

@@ -104,14 +104,18 @@ func metadataLine(indent string, metadata json.RawMessage) string {
 func (w *writer) writeList(list nlu.List) {
 	tables := list.Labels
 	for _, entry := range list.Entries {
-		if entry.Value != "" {
-			w.writeBlock("synonym", entry.Value, slices.DeleteFunc(distinctForms(entry), func(form string) bool { return form == entry.Value }))
-		} else if len(tables) == 0 {
+		if w.writeSynonym(entry); entry.Value == "" && len(tables) == 0 {
 			tables = []string{list.Name}
 		}
 	}
 	for _, name := range tables {
 		w.writeBlock("lookup", name, distinctForms(list.Entries...))
+	}
+}
+
+func (w *writer) writeSynonym(entry nlu.Entry) {
+	if entry.Value != "" {
+		w.writeBlock("synonym", entry.Value, slices.DeleteFunc(distinctForms(entry), func(form string) bool { return form == entry.Value }))
 	}
 }
 

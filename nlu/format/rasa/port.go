@@ -45,8 +45,8 @@ func port(tree *adapter.Tree, source, ported *nlu.Dataset) ([]adapter.Loss, erro
 		for _, examples := range f.intents {
 			p.portIntent(f, examples)
 		}
-		for _, block := range f.lists {
-			p.portList(f, block)
+		for _, item := range f.lists {
+			p.portList(f, item)
 		}
 		for _, node := range f.prompts {
 			f.set(node, ported.Prompts[p.prompt].Text)
@@ -63,7 +63,7 @@ func port(tree *adapter.Tree, source, ported *nlu.Dataset) ([]adapter.Loss, erro
 	return slices.Concat(p.losses, synonymClashes(ported), portProject(tree, ported.Lang)), nil
 }
 
-// loadInBlocks is load, after laying out afresh any file whose listed examples do not each have
+// loadInBlocks is load, after laying out afresh any file whose lists or listed examples do not each have
 // lines of their own, as in examples: [{text: hi}].
 func loadInBlocks(tree *adapter.Tree) (*project, error) {
 	p, err := load(tree)
@@ -72,7 +72,7 @@ func loadInBlocks(tree *adapter.Tree) (*project, error) {
 	}
 	changed := false
 	for _, f := range p.files {
-		if slices.ContainsFunc(f.intents, func(list *yaml.Node) bool { return !f.hasItemsInLines(list) }) {
+		if !f.inLines(f.lists) || slices.ContainsFunc(f.intents, func(list *yaml.Node) bool { return !f.inLines(items(list)) }) {
 			clearFlow(f.root)
 			laidOut, err := yaml.Marshal(f.root)
 			if err != nil {
@@ -88,8 +88,8 @@ func loadInBlocks(tree *adapter.Tree) (*project, error) {
 	return p, nil
 }
 
-func (f *yamlFile) hasItemsInLines(list *yaml.Node) bool {
-	return !slices.ContainsFunc(items(list), func(item *yaml.Node) bool {
+func (f *yamlFile) inLines(items []*yaml.Node) bool {
+	return !slices.ContainsFunc(items, func(item *yaml.Node) bool {
 		return item.Style&yaml.FlowStyle != 0 || !itemOpening.MatchString(f.text[f.lineStart(item.Line):f.offset(item)])
 	})
 }
@@ -194,19 +194,36 @@ func (f *yamlFile) setBlock(block *yaml.Node, replace func(example int) []string
 	f.set(block, strings.Join(lines, "\n"))
 }
 
-func (p *porter) portList(f *dataFile, block *yaml.Node) {
+func (p *porter) portList(f *dataFile, item *yaml.Node) {
 	source, ported := p.source.Lists[p.list], p.ported.Lists[p.list]
 	p.list++
 	if reflect.DeepEqual(source.Entries, ported.Entries) {
 		return
 	}
+	if len(source.Labels) > 0 {
+		p.addSynonyms(f, item, ported)
+	}
 	forms := distinctForms(ported.Entries...)
-	f.setBlock(block, func(i int) []string {
+	f.setBlock(get(item, "examples"), func(i int) []string {
 		if i == 0 {
 			return forms
 		}
 		return nil
 	})
+}
+
+// addSynonyms puts before a lookup table the synonyms that lead from its translations to its old words.
+func (p *porter) addSynonyms(f *dataFile, item *yaml.Node, table nlu.List) {
+	var w writer
+	for _, entry := range table.Entries {
+		w.writeSynonym(entry)
+	}
+	start := f.lineStart(item.Line)
+	insertion := edit{start: start, end: start}
+	for line := range strings.Lines(w.String()) {
+		insertion.text += strings.Repeat(" ", indentOf(f.text[start:])) + line
+	}
+	f.edits = append(f.edits, insertion)
 }
 
 // portProject sets the language in a project's configuration, and leaves its trained models behind.

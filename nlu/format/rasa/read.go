@@ -91,7 +91,7 @@ type dataFile struct {
 	*yamlFile
 	name    string
 	intents []*yaml.Node // the examples: of each intent
-	lists   []*yaml.Node // the examples: of each synonym and lookup table
+	lists   []*yaml.Node // the item of each synonym and lookup table
 	prompts []*yaml.Node
 }
 
@@ -175,7 +175,7 @@ func (p *project) readItem(f *dataFile, item *yaml.Node) error {
 		case kind == "intent":
 			return p.readIntent(f, name.Value, examples, get(item, "metadata"))
 		}
-		return p.readList(f, kind, name.Value, examples)
+		return p.readList(f, kind, name.Value, item)
 	}
 	if examples != nil {
 		return f.place(item).Errorf("add intent:, synonym:, regex: or lookup:", "these examples belong to nothing")
@@ -264,7 +264,8 @@ func (p *project) readIntent(f *dataFile, intent string, list, metadata *yaml.No
 	return nil
 }
 
-func (p *project) readList(f *dataFile, kind, name string, block *yaml.Node) error {
+func (p *project) readList(f *dataFile, kind, name string, item *yaml.Node) error {
+	block := get(item, "examples")
 	examples, err := f.blockExamples(block)
 	if err != nil || len(examples) == 0 {
 		return err
@@ -290,7 +291,7 @@ func (p *project) readList(f *dataFile, kind, name string, block *yaml.Node) err
 			list.Entries = append(list.Entries, nlu.Entry{Forms: []string{form}})
 		}
 	}
-	p.data.Lists, f.lists = append(p.data.Lists, list), append(f.lists, block)
+	p.data.Lists, f.lists = append(p.data.Lists, list), append(f.lists, item)
 	return nil
 }
 

@@ -1,5 +1,0 @@
-package cli
-
-import "calque/nlu"
-
-func overruleOntology(o *nlu.Ontology, path string) error { return nil }

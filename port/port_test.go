@@ -1,0 +1,240 @@
+package port
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"calque/dict"
+	_ "calque/internal/testenv"
+	"calque/nlu"
+	"calque/text/morph"
+	"calque/translate/translatetest"
+)
+
+type lines = map[string][]string
+
+// dataset reads examples in the thesis's notation, each after an optional "intent: ".
+func dataset(examples ...string) *nlu.Dataset {
+	data := &nlu.Dataset{}
+	for i, example := range examples {
+		intent, notation, hasIntent := strings.Cut(example, ": ")
+		if !hasIntent {
+			intent, notation = "", example
+		}
+		u := nlu.Example(intent, notation)
+		u.ID = fmt.Sprint(i + 1)
+		data.Utterances = append(data.Utterances, u)
+	}
+	return data
+}
+
+func mustPort(t interface{ Fatal(...any) }, data *nlu.Dataset, script lines, options Options) *Result {
+	if options.From = "en"; options.To == "" {
+		options.To = "fr"
+	}
+	options.Translator = &translatetest.Script{Lines: script}
+	result, err := Port(context.Background(), data, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func (r *Result) String() string {
+	var rows []string
+	for _, u := range r.Dataset.Utterances {
+		rows = append(rows, u.String())
+	}
+	for _, left := range r.LeftOut {
+		rows = append(rows, "left out: "+left.Reason)
+	}
+	return strings.Join(rows, " | ")
+}
+
+var hardCases = []struct {
+	to, source string
+	script     lines
+	want       string
+}{
+	{"fr", "the light in the room(hall)", lines{"the light in the hall": {"La/0 lumière/1 de/2 l/3'entrée/4."}, "hall": {"L'entrée"}},
+		"la lumière de l'room=hall(entrée)"},
+	{"fr", "a flight to city(Le Havre)", lines{"a flight to Le Havre": {"Un/0 vol/1 au/2,3 Havre."}, "Le Havre": {"Le Havre", "Havre"}},
+		`un vol au city="Le Havre"(Havre)`},
+	{"de", "to the place(station)", lines{"to the station": {"Zum/0,1 Bahnhof/2."}, "station": {"Der Bahnhof"}},
+		"zum place=station(Bahnhof)"},
+	{"ja", "from from(Tokyo) to to(Osaka)", lines{"from Tokyo to Osaka": {"東/1京/1か/0ら/0大/3阪/3ま/2で/2。"}, "Tokyo": {"東京"}, "Osaka": {"大阪"}},
+		"from=Tokyo(東京)からto=Osaka(大阪)まで"},
+	{"fr", "from city(Victoria) with person(Victoria)", lines{"from Victoria with Victoria": {"De/0 Victoria/1 avec/2 Victoria/3."}},
+		"de city(Victoria) avec person(Victoria)"},
+	{"fr", "from city:origin(Boston) to city:destination(Denver)", lines{"from Boston to Denver": {"À/2 Denver depuis/0 Boston."}},
+		"à city:destination(Denver) depuis city:origin(Boston)"},
+	{"fr", "🎉 a trip to city(Paris)", lines{"X1 a trip to Paris": {"X1 Un/1 voyage/2 à/3 Paris."}},
+		"🎉 Un voyage à city(Paris)"},
+	{"fr", "LOCATION(CITY(Miami) STATE(Florida)) weather", lines{"Miami Florida weather": {"Météo/2 à Miami Floride/1."}, "Florida": {"Floride"}, "Miami Florida": {"Miami Floride"}},
+		`Météo à LOCATION="Miami Florida"(CITY(Miami) STATE=Florida(Floride))`},
+	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417.", "Billet/0 4471."}}, "billet 4471"},
+	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417."}}, `left out: "Billet 4417." changes the number 4471`},
+	{"fr", " ", nil, "left out: it is blank"},
+	{"fr", "-", lines{"": {"invented"}}, "-"},
+	{"fr", "🎉", lines{"X1": {"invented"}}, "🎉"},
+	{"fr", "url(https://a.example/help)", lines{"X1": {"invented"}}, "url(https://a.example/help)"},
+	{"fr", "jo@a.example ZX-48213", lines{"X1 Z1": {"invented"}}, "jo@a.example ZX-48213"},
+	{"fr", "Yep, thanks!", lines{"yep thanks": {"invented"}}, "Ouais, merci!"},
+}
+
+func TestHardCases(t *testing.T) {
+	for _, options := range []Options{{}, {Fast: true}, {Method: TranslateAndTag}, {Method: ClassifyAndVote, Transfer: EdgeSearch}} {
+		for _, c := range hardCases {
+			options.To = c.to
+			if got := mustPort(t, dataset(c.source), c.script, options).String(); got != c.want {
+				t.Errorf("%s by %q:\n got %s\nwant %s", c.source, options.Method, got, c.want)
+			}
+		}
+	}
+}
+
+func TestCompounds(t *testing.T) {
+	data := dataset("the room(bedroom) device(lamp)")
+	script := lines{"the bedroom lamp": {"Die/0 Schlafzimmerlampe/1,2."}, "bedroom": {"Schlafzimmer"}, "lamp": {"Lampe"}}
+	expect(t, mustPort(t, data, script, Options{To: "de"}), `die room=bedroom(Schlafzimmer)device=lamp(lampe)`)
+	expect(t, mustPort(t, data, script, Options{To: "de", WholeWords: true}), `left out: "Die Schlafzimmerlampe." lacks the words of a span`)
+	script["the bedroom lamp"] = append(script["the bedroom lamp"], "Die/0 Lampe/2 im Schlafzimmer/1.")
+	expect(t, mustPort(t, data, script, Options{To: "de", WholeWords: true}), `die device=lamp(Lampe) im room=bedroom(Schlafzimmer)`)
+}
+
+func expect(t *testing.T, result *Result, want string) {
+	t.Helper()
+	if got := result.String(); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestFormality(t *testing.T) {
+	data, script := dataset("cancel my order please"), lines{"cancel my order": {"Annulez/0 ma/1 commande/2."}}
+	formal, informal := "annulez ma commande s'il vous plaît", "annule ma commande s'il te plaît"
+	expect(t, mustPort(t, data, script, Options{}), informal+" | "+formal)
+	expect(t, mustPort(t, data, script, Options{Formality: morph.Formal}), formal)
+	expect(t, mustPort(t, data, script, Options{Formality: morph.Informal}), informal)
+}
+
+func TestNamesAreCopied(t *testing.T) {
+	data := dataset("by artist(Adele)", "by artist(Prince)", "by artist(Nina Simone)", "by artist(Tina Turner)", "a song of artist(Iron Maiden)")
+	script := lines{"a song of Iron Maiden": {"Une/0 chanson/1 de/2 vierge/4 ferrée/3."}, "a song of X1": {}, "Iron Maiden": {"vierge ferrée"}}
+	if got := mustPort(t, data, script, Options{}).String(); !strings.HasSuffix(got, "une chanson d'artist(Iron Maiden)") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestGlossaryIsObeyedEverywhere(t *testing.T) {
+	data := dataset("my account(savings) with Acme Pay", "account(savings)")
+	data.Lists = []nlu.List{{Labels: []string{"account"}, Entries: []nlu.Entry{{Forms: []string{"savings"}}, {Value: "CHK", Forms: []string{"checking"}}}}}
+	data.Prompts = []nlu.Prompt{{Text: "Your savings: {amount}"}}
+	script := lines{
+		"my livret with Acme Pay": {"Mon/0 livret avec/2 Acme Payer/4.", "Mon/0 livret avec/2 Acme Pay."},
+		"savings":                 {"économies"}, "checking": {"courant"}, "Your savings X1": {"Vos économies : X1", "Votre livret : X1"},
+	}
+	result := mustPort(t, data, script, Options{Glossary: []dict.Entry{{Source: "Savings", Target: "livret"}, {Source: "Acme Pay", Target: "Acme Pay"}}})
+	expect(t, result, "mon account=savings(livret) avec Acme Pay | account=savings(livret)")
+	if got := fmt.Sprint(result.Dataset.Lists[0].Entries, " ", result.Dataset.Prompts[0].Text); got != "[{savings [livret]} {CHK [courant]}] Votre livret : {amount}" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTrustedExamples(t *testing.T) {
+	data := dataset("talk to TIME(Noel)", "my account(savings)", "a timer")
+	script := lines{
+		"talk to Noel": {"Parler/0 à/1 Noel."}, "savings": {"économies"}, "my savings": {"Mes/0 économies/1.", "Mon/0 livret/1."},
+		"a timer": {"Un/0 chronomètre/1.", "Un/0 minuteur/1."},
+	}
+	trusted := dataset("parler à PERSON(Anne)", "ouvrir un account=savings(livret)", "lancer un minuteur").Utterances
+	result := mustPort(t, data, script, Options{Trusted: trusted, Without: []Part{Varying}})
+	expect(t, result, `mon account=savings(livret) | un minuteur | left out: "Parler à Noel." `+vetoed)
+	if result.Include(trusted[:1]); !strings.Contains(result.String(), "| parler à PERSON(Anne) |") {
+		t.Errorf("got %s", result)
+	}
+}
+
+func TestGroupsLendTheirTemplates(t *testing.T) {
+	data := dataset("weather in city(Oslo)", "weather in city(Lima)", "weather in city(Rome)")
+	script := lines{"weather in Oslo": {"Météo/0 à/1 Oslo."}, "weather in Lima": {"Météo/0 à/1 Lima."}, "weather in Rome": {"Weather in Rome."}}
+	expect(t, mustPort(t, data, script, Options{}), "météo à city(Oslo) | météo à city(Lima) | météo à city(Rome)")
+	expect(t, mustPort(t, data, script, Options{Without: []Part{Rescoring}}), "météo à city(Oslo) | météo à city(Lima) | weather in city(Rome)")
+}
+
+func TestCollisions(t *testing.T) {
+	data := dataset("quit: halt", "pause: hold", "a: same", "b: same", "pay: card(debit)", "pay: card(charge)")
+	result := mustPort(t, data, lines{"halt": {"Arrêt/0."}, "hold": {"Arrêt/0."}, "debit": {"Débit/0."}, "charge": {"Débit/0."}}, Options{})
+	want := []Collision{{Text: "arrêt", Intents: []string{"pause", "quit"}}, {Text: "débit", Slot: "card", Values: []string{"charge", "debit"}}}
+	if !reflect.DeepEqual(result.Collisions, want) {
+		t.Errorf("got %+v", result.Collisions)
+	}
+}
+
+func TestOvergeneration(t *testing.T) {
+	data := dataset("how about DAY(Monday)", "returning on DAY(Sunday)")
+	data.Lists = []nlu.List{{Labels: []string{"DAY"}, Entries: []nlu.Entry{{Forms: []string{"Friday"}}}}}
+	for from, want := range map[ValueSource]bool{FromData: false, FromOntology: true} {
+		got := mustPort(t, data, nil, Options{To: "nl", Method: ClassifyAndVote, Overgenerate: 6, OvergenerateFrom: from}).String()
+		if !strings.Contains(got, "how about DAY(Sunday)") || strings.Contains(got, "how about DAY(Friday)") != want {
+			t.Errorf("from %s: %s", from, got)
+		}
+	}
+}
+
+func TestRefillingMendsTheJoint(t *testing.T) {
+	for verbatim, want := range map[string]string{"Le Havre": "du city(Havre) à city(Lyon)", "Orléans": "d'city(Orléans) à city(Lyon)"} {
+		if got, ok := refilled(nlu.Example("", "de city(Paris) à city(Lyon)"), 0, verbatim, morph.For("fr")); !ok || got.String() != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+// Whatever the translator says, every example is ported with its own labels or listed, the input
+// is untouched, and the threads make no difference.
+func TestNothingIsLostSilently(t *testing.T) {
+	word := rapid.SampledFrom(strings.Fields("to the l' Paris 7 , ? - please X1 🎉 東 vous de le é a@b.example"))
+	phrase := rapid.Map(rapid.SliceOfN(word, 1, 4), func(words []string) string { return strings.Join(words, " ") })
+	labels := func(u nlu.Utterance) (names []string) {
+		for span := range nlu.Walk(u.Spans) {
+			names = append(names, span.Slot())
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		var examples []string
+		script := lines{}
+		for range rapid.IntRange(1, 4).Draw(t, "count") {
+			shape := rapid.SampledFrom([]string{"%s %s %s", "%s A(%s) %s", "A(%s) %s A:r(%s)", "B(%s A(%s)) %s"}).Draw(t, "shape")
+			examples = append(examples, fmt.Sprintf(shape, phrase.Draw(t, "a"), phrase.Draw(t, "b"), phrase.Draw(t, "c")))
+		}
+		data := dataset(examples...)
+		script[data.Utterances[0].Text] = []string{phrase.Draw(t, "translation"), data.Utterances[0].Text + " " + phrase.Draw(t, "more")}
+		options := Options{Method: rapid.SampledFrom([]Method{Consensus, TranslateAndTag, ClassifyAndVote}).Draw(t, "method"), Overgenerate: rapid.IntRange(0, 2).Draw(t, "more")}
+		result, accounted := mustPort(t, data, script, options), map[string]int{}
+		for _, u := range result.Dataset.Utterances {
+			source := data.Utterances[slices.IndexFunc(data.Utterances, func(s nlu.Utterance) bool { return s.ID == u.Source })]
+			if accounted[u.Source] = 1; u.Check() != nil || !slices.Equal(labels(u), labels(source)) || !(u.Confidence > 0 && u.Confidence <= 1) {
+				t.Fatalf("%s became %s, at %v", source, u, u.Confidence)
+			}
+		}
+		for _, left := range result.LeftOut {
+			accounted[left.Example.ID]++
+		}
+		for _, u := range data.Utterances {
+			if accounted[u.ID] != 1 {
+				t.Fatalf("%s is accounted for %d times", u, accounted[u.ID])
+			}
+		}
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		if again := mustPort(t, data, script, options); !reflect.DeepEqual(again, result) || !reflect.DeepEqual(data, dataset(examples...)) {
+			t.Fatalf("%s, then %s", result, again)
+		}
+	})
+}
