@@ -123,4 +123,8 @@ func checkCase(t *testing.T, path, input, want string) {
 			t.Errorf("%s: %q gives %s, want %s", form, input, got, want)
 		}
 	}
+	ported, _ := fakePort(t, d, func(s string) string { return s })
+	if got := logicalParse(rewritten(t, ported, true), input); (got == "REJECT") != (want == "REJECT") {
+		t.Errorf("after a port that changes no word, %q gives %s, want %s", input, got, want)
+	}
 }
