@@ -55,6 +55,7 @@ type chart struct {
 	waiting   map[uint64]int32  // by position and rule, the last caller
 	empty     map[int32][]int32 // by rule, the items that ended it without reading a word
 	steps     int
+	wordMarks [][]int32 // see phrase.go
 }
 
 // search returns the items that end the cheapest parses of words, the best first.
@@ -92,6 +93,7 @@ func (c *chart) search(words []int32) ([]int32, error) {
 				for _, a := range c.arcsByWord[pair(it.state, words[position])] {
 					c.follow(id, a)
 				}
+				c.followMarks(id, position)
 			}
 		}
 	}

@@ -21,6 +21,9 @@ const (
 
 // Parser recognises utterances. It is safe for concurrent use.
 type Parser struct {
+	// FindPhrases, if set before any parse, finds the phrases that Grammar.WithPhrases names.
+	FindPhrases func(s string) []Phrase
+
 	words      map[string]int32
 	tags       []Tag
 	rules      []rule // the root first
@@ -52,7 +55,9 @@ func (p *Parser) Derive(s string, n int) ([]Derivation, error) {
 		c = &chart{Parser: p}
 	}
 	defer p.charts.Put(c)
-	return c.derive(text.Words(s), max(n, 1))
+	words := text.Words(s)
+	c.wordMarks = p.marks(s, words)
+	return c.derive(words, max(n, 1))
 }
 
 func (c *chart) derive(words []text.Token, n int) ([]Derivation, error) {

@@ -42,9 +42,10 @@ var seal = files.Seal{Kind: "model", Version: 1, Remedy: "make one with calque t
 
 // Model is a trained parser. It always gives at least one parse.
 type Model struct {
-	Lang    string
-	Grammar *grammar.Grammar // nil for a tagger
-	parser  Parser
+	Lang     string
+	Grammar  *grammar.Grammar // nil for a tagger
+	parser   Parser
+	concepts []concept // sorted by label
 }
 
 type stored struct {
@@ -54,6 +55,7 @@ type stored struct {
 	RuleNames []string
 	Rules     []*grammar.Node
 	Cues      *intent.Classifier
+	Concepts  []concept
 }
 
 // CheckEngine fails unless name is one of Engines.
@@ -73,19 +75,25 @@ func Train(data *nlu.Dataset, engine string) (*Model, error) {
 	if !slices.ContainsFunc(data.Utterances, func(u nlu.Utterance) bool { return hasWords(u.Text) }) {
 		return nil, errors.New("there is no example to learn from; add some that hold words")
 	}
+	data = described(data)
+	concepts := summarize(data)
 	if engine == "tagger" {
-		return &Model{Lang: data.Lang, parser: tagger.Train(data)}, nil
+		return &Model{Lang: data.Lang, parser: tagger.Train(data), concepts: concepts}, nil
 	}
-	return FromGrammar(grammar.Induce(data), data.Lang)
+	return fromGrammar(grammar.Induce(data), data.Lang, concepts)
 }
 
 // FromGrammar returns the model of a grammar, whether induced or written by hand.
 func FromGrammar(g *grammar.Grammar, lang string) (*Model, error) {
-	parser, err := grammar.Compile(g)
+	return fromGrammar(g, lang, nil)
+}
+
+func fromGrammar(g *grammar.Grammar, lang string, concepts []concept) (*Model, error) {
+	parser, err := compile(g, lang, concepts)
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Lang: lang, Grammar: g, parser: parser}, nil
+	return &Model{Lang: lang, Grammar: g, parser: parser, concepts: concepts}, nil
 }
 
 // Save writes the model whole or not at all.
@@ -93,7 +101,7 @@ func (m *Model) Save(path string) error {
 	if asXML, named := srgs.FormOf(path); named {
 		return m.saveSRGS(path, asXML)
 	}
-	content := stored{Lang: m.Lang}
+	content := stored{Lang: m.Lang, Concepts: m.concepts}
 	content.Tagger, _ = m.parser.(*tagger.Tagger)
 	if g := m.Grammar; g != nil {
 		content.Root, content.Cues, content.RuleNames = g.Root, g.Cues, slices.Sorted(maps.Keys(g.Rules))
@@ -127,13 +135,13 @@ func Load(path string) (*Model, error) {
 		return nil, files.Place{Path: path}.Errorf(seal.Remedy, "the file is damaged")
 	}
 	if content.Tagger != nil {
-		return &Model{Lang: content.Lang, parser: content.Tagger}, nil
+		return &Model{Lang: content.Lang, parser: content.Tagger, concepts: content.Concepts}, nil
 	}
 	g := &grammar.Grammar{Root: content.Root, Rules: map[string]*grammar.Node{}, Cues: content.Cues}
 	for i, name := range content.RuleNames {
 		g.Rules[name] = content.Rules[i]
 	}
-	return FromGrammar(g, content.Lang)
+	return fromGrammar(g, content.Lang, content.Concepts)
 }
 
 // Parse returns from 1 to n parses, the best first. A text with no words, or one that a grammar
@@ -147,6 +155,7 @@ func (m *Model) Parse(s string, n int) ([]nlu.Utterance, error) {
 	}
 	if hasWords(s) {
 		if parses, err := m.parser.Parse(s, n); err != nil || len(parses) > 0 {
+			m.giveCanonicalValues(parses)
 			return parses, err
 		}
 	}

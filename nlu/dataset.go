@@ -23,6 +23,7 @@ type Dataset struct {
 	Lists      []List
 	Regexes    []Regex
 	Prompts    []Prompt
+	Ontology   *Ontology // for training; nil to infer it
 }
 
 // Utterance is one example. Its JSON form is a row of the native format.

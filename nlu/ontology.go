@@ -81,6 +81,19 @@ func InferOntology(data *Dataset) *Ontology {
 	return o
 }
 
+// ontology returns a copy of the dataset's ontology whose forms can change, or else infers one.
+func (d *Dataset) ontology() *Ontology {
+	if d.Ontology == nil {
+		return InferOntology(d)
+	}
+	o := &Ontology{Concepts: map[string]*Concept{}, Synonyms: d.Ontology.Synonyms}
+	for label, concept := range d.Ontology.Concepts {
+		clone := *concept
+		clone.Forms, o.Concepts[label] = maps.Clone(concept.Forms), &clone
+	}
+	return o
+}
+
 func (o *Ontology) addList(list List) {
 	for _, entry := range list.Entries {
 		for _, form := range entry.Forms {
@@ -101,6 +114,20 @@ func (o *Ontology) concept(label string) *Concept {
 		o.Concepts[label] = &Concept{Forms: map[string]Form{}}
 	}
 	return o.Concepts[label]
+}
+
+// owners lists the concepts by the key of each of their forms and values.
+func (o *Ontology) owners() map[string][]*Concept {
+	owners := map[string][]*Concept{}
+	for _, concept := range o.Concepts {
+		for key, form := range concept.Forms {
+			owners[key] = append(owners[key], concept)
+			if value := text.Key(form.Value); value != "" && value != key {
+				owners[value] = append(owners[value], concept)
+			}
+		}
+	}
+	return owners
 }
 
 // Canonical returns the value that the back end receives for a span of u, or "" if the slot is

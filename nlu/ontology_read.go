@@ -88,18 +88,25 @@ func (o *Ontology) Overlay(file *OntologyFile) (warnings []error) {
 	for label := range promoted {
 		o.concept(label)
 	}
-	for key, synonym := range file.synonyms {
-		o.Synonyms[key] = synonym.Value
-		for _, concept := range o.Concepts {
-			if _, known := concept.Forms[key]; known {
-				concept.setForm(key, synonym)
-			}
-		}
-	}
+	o.addSynonyms(file.synonyms)
 	for _, edit := range file.concepts {
 		edit.apply(o.concept(edit.label))
 	}
 	return warnings
+}
+
+// addSynonyms also gives each synonym to the concepts that know its form or its value.
+func (o *Ontology) addSynonyms(synonyms map[string]Form) {
+	if len(synonyms) == 0 {
+		return
+	}
+	owners := o.owners()
+	for key, synonym := range synonyms {
+		o.Synonyms[key] = synonym.Value
+		for _, concept := range slices.Concat(owners[key], owners[text.Key(synonym.Value)]) {
+			concept.setForm(key, synonym)
+		}
+	}
 }
 
 func (e conceptEdit) apply(c *Concept) {

@@ -61,8 +61,9 @@ func (o *Ontology) WriteYAML(w io.Writer) error {
 		writeValues(&b, "    values:\n", "      ", byValue)
 	}
 	byValue := map[string][]string{}
+	owners := o.owners()
 	for key, value := range o.Synonyms {
-		if key != "" {
+		if key != "" && !slices.ContainsFunc(owners[key], func(c *Concept) bool { return c.Forms[key].Value != "" }) {
 			byValue[value] = append(byValue[value], key)
 		}
 	}

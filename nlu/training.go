@@ -39,16 +39,8 @@ func wordSpans(spans []Span, words []text.Token, free int) []WordSpan {
 // A form of a closed concept that has no other value stands for its first spelling, and a synonym
 // that names no slot joins the concepts that already know its value or another of its forms.
 func ParserOntology(data *Dataset) *Ontology {
-	o := InferOntology(data)
-	owners := map[string][]*Concept{} // by the key of a form or of a value
-	for _, concept := range o.Concepts {
-		for key, form := range concept.Forms {
-			owners[key] = append(owners[key], concept)
-			if value := text.Key(form.Value); value != "" && value != key {
-				owners[value] = append(owners[value], concept)
-			}
-		}
-	}
+	o := data.ontology()
+	owners := o.owners()
 	for _, list := range data.Lists {
 		for _, entry := range list.Entries {
 			if len(list.Labels) > 0 || entry.Value == "" {
@@ -70,7 +62,7 @@ func ParserOntology(data *Dataset) *Ontology {
 	for _, concept := range o.Concepts {
 		delete(concept.Forms, "")
 		for key, form := range concept.Forms {
-			if concept.Closed {
+			if concept.Closed && concept.Kind == "" {
 				form.Value = cmp.Or(form.Value, form.Text)
 				concept.Forms[key] = form
 			}

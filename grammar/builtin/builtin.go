@@ -91,11 +91,14 @@ func Find(lang, s string, now time.Time) (matches []Match) {
 	return matches
 }
 
-// FindKind returns all that may be a value of one kind, in order, for a parser to choose from.
+// FindKind is Find for one kind, whose values it also finds inside those of other kinds.
 func FindKind(lang string, kind Kind, s string, now time.Time) (matches []Match) {
 	if m := newMatcher(lang, s); m != nil {
+		ordinary := m.covered("ordinary")
 		for _, found := range m.mentions(within(kind)) {
-			matches = append(matches, m.match(found, now))
+			if ordinary[found.first] < found.end {
+				matches = append(matches, m.match(found, now))
+			}
 		}
 	}
 	return matches

@@ -95,6 +95,9 @@ func TestParse(t *testing.T) {
 		de time = 17.30 Uhr = 17:30
 		de date = am 3. Oktober = 2013-10-03
 		de date = 28.09.2013 = 2013-09-28
+		de date = nächsten Montag = 2013-09-09
+		de date = diese Woche = 2013-W36
+		de duration = eine halbe Stunde = PT30M
 		de date = übermorgen = 2013-09-06
 		de datetime = Freitagabend um acht = 2013-09-06T20:00
 		de datetime = heute Morgen = 2013-09-04TMO
@@ -134,7 +137,7 @@ func TestFind(t *testing.T) {
 		en = May I have a second mp3? = []
 		en = No, no tickets at 5 dollars = [yesno(No)no amount(5 dollars)5 USD]
 		en = pages 5-6 = [number(5)5 number(6)6]
-		de = Achtung, drei Zweige = [number(drei)3]`) {
+		de = Achtung, drei Zweige, einsam = [number(drei)3]`) {
 		var got []string
 		for _, m := range Find(row[0], row[1], thesisDay) {
 			got = append(got, fmt.Sprintf("%s(%s)%s", m.Kind, row[1][m.Start:m.End], m.Value))

@@ -104,6 +104,23 @@ func TestFalseAlarmsAreRare(t *testing.T) {
 	}
 }
 
+func TestChangedValuesAreCaught(t *testing.T) {
+	spoil := strings.NewReplacer("lundi", "mardi", "samedi", "", "vendredi", "demain", "demain", "hier", "minutes", "secondes", "7", "8", "30", "45", "deux", "trois")
+	spoiled, caught := 0, 0
+	for _, pair := range mtopPairs(t, "fr") {
+		if wrong := spoil.Replace(pair[1]); wrong != pair[1] {
+			if spoiled++; Compare("en", pair[0], "fr", wrong) == Different {
+				caught++
+			} else {
+				t.Logf("%s | %s", pair[0], wrong)
+			}
+		}
+	}
+	if t.Logf("caught %d of %d", caught, spoiled); caught*100 <= spoiled*95 {
+		t.Errorf("caught %d of %d", caught, spoiled)
+	}
+}
+
 func BenchmarkCompare(b *testing.B) {
 	pairs := mtopPairs(b, "fr")
 	for i := 0; b.Loop(); i++ {

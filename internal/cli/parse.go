@@ -25,6 +25,7 @@ func init() { commands = append(commands, newParseCommand) }
 
 func newParseCommand() *cobra.Command {
 	var job parseJob
+	var dialogue dialogueFlags
 	cmd := &cobra.Command{
 		Use:   "parse MODEL [TEXT]",
 		Short: "Find the intent and slots of utterances",
@@ -41,7 +42,7 @@ func newParseCommand() *cobra.Command {
 			case len(args) == 2 && !utf8.ValidString(args[1]):
 				return usagef("the text is not valid UTF-8; set the terminal to UTF-8")
 			}
-			if job.parser, err = model.Load(args[0]); err != nil {
+			if job.parser, err = dialogue.load(args[0]); err != nil {
 				return err
 			}
 			job.input, job.output = cmd.InOrStdin(), cmd.OutOrStdout()
@@ -54,6 +55,7 @@ func newParseCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&job.jsonl, "jsonl", false, `read rows {"id", "text"}, and keep each id`)
 	cmd.Flags().IntVar(&job.nbest, "nbest", 1, "print up to this many parses of each utterance, with their rank")
+	dialogue.addTo(cmd)
 	return cmd
 }
 

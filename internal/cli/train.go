@@ -13,7 +13,7 @@ import (
 func init() { commands = append(commands, newTrainCommand) }
 
 func newTrainCommand() *cobra.Command {
-	var output, engine string
+	var output, engine, ontology string
 	var lang languageFlag
 	var values []string
 	cmd := &cobra.Command{
@@ -28,7 +28,7 @@ func newTrainCommand() *cobra.Command {
 			if output == "" || output == "-" {
 				return usagef("a model is a binary file; give -o a path")
 			}
-			if err := refuseOverwrite(output, args[0]); err != nil {
+			if err := refuseOverwrite(output, args[0], ontology); err != nil {
 				return err
 			}
 			engine, err := engineFor(cmd, engine, output)
@@ -44,6 +44,9 @@ func newTrainCommand() *cobra.Command {
 				return err
 			}
 			data.Lists = append(data.Lists, lists...)
+			if data.Ontology, err = describeDataset(cmd, data, ontology); err != nil {
+				return err
+			}
 			trained, err := model.Train(data, engine)
 			if err != nil {
 				return files.Place{Path: args[0]}.Errorf("", "%v", err)
@@ -60,6 +63,7 @@ func newTrainCommand() *cobra.Command {
 	flags.StringArrayVar(&values, "values", nil, "LABEL=FILE: take a concept's values from an SRGS grammar (repeatable)")
 	flags.StringVar(&engine, "engine", model.Engines[0], strings.Join(model.Engines, " or "))
 	flags.Var(&lang, "lang", "the examples' language, which also picks one from an export that has several")
+	flags.StringVar(&ontology, "ontology", "", "a file from calque ontology, which overrules what is inferred of the slots")
 	cmd.MarkFlagRequired("output")
 	return cmd
 }
