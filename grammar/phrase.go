@@ -13,42 +13,42 @@ import (
 	"calque/text"
 )
 
-// phraseGain is how much a phrase's first word costs less than skipping it, in nats.
-const phraseGain = 2
-
 // Phrase is a stretch of text that belongs to a class, whose name is made of letters.
 type Phrase struct {
 	Class      string
 	Start, End int // bytes
 }
 
-// Lead is what a span may hold before a phrase (for, on the), and the share of spans that do so.
-type Lead struct {
-	Words string
-	Share float64
+// PhraseUse is one way in which a label's spans hold a phrase.
+type PhraseUse struct {
+	Class  string
+	Lead   string  // the span's words before the phrase: for, on the
+	Uses   float64 // of the class in this way
+	Others int     // phrases of the class that the label does not hold
 }
 
 // mark joins with a letter that keeps the result one word.
 func mark(class, place string) string { return "ǂ" + class + "ǂ" + place }
 
-// WithPhrases returns a copy of an induced grammar in which the phrases of a class, after one of
-// the leads, are values of a label. Its parser needs FindPhrases.
-func (g *Grammar) WithPhrases(label, class string, leads []Lead) *Grammar {
+// WithPhrases returns a copy of an induced grammar in which phrases are values of a label, at the
+// cost that a value with the same counts would have. Its parser needs FindPhrases.
+func (g *Grammar) WithPhrases(label string, uses []PhraseUse) *Grammar {
 	const wordCost = WildcardCost - valueWordGain
 	name := "concept." + label
 	if g.Rules[name] == nil {
 		return g
 	}
-	word := func(place string) *Node { return Words(mark(class, place)) }
-	long := Sequence(word("first"), Repeat(word("inner").Costing(wordCost), 0, Unbounded), word("last").Costing(wordCost))
-	phrase := Choice(word("only"), long).Costing(WildcardCost - slotStake - phraseGain)
-	before := Choice()
-	for _, lead := range leads {
-		before.Children = append(before.Children, Words(lead.Words).Costing(float64(len(text.Words(lead.Words)))*wordCost-math.Log(lead.Share)))
+	values := Choice(g.Rules[name])
+	for _, use := range uses {
+		word := func(place string) *Node { return Words(mark(use.Class, place)) }
+		long := Sequence(word("first"), Repeat(word("inner").Costing(wordCost), 0, Unbounded), word("last").Costing(wordCost))
+		gain := math.Log(use.Uses/(float64(use.Others)+valueSmoothing)) - valuePenalty
+		cost := WildcardCost - slotStake - gain + wordCost*float64(len(text.Words(use.Lead)))
+		values.Children = append(values.Children, Sequence(Words(use.Lead), Choice(word("only"), long)).Costing(cost))
 	}
 	extended := *g
 	extended.Rules = maps.Clone(g.Rules)
-	extended.Rules[name] = Choice(g.Rules[name], Sequence(before, phrase))
+	extended.Rules[name] = values
 	return &extended
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"time"
 
 	"calque/grammar"
 	"calque/grammar/builtin"
@@ -15,18 +14,15 @@ import (
 	"calque/text"
 )
 
-// maxLeadWords is the most words that a span may have before a built-in value: "for the next".
-const maxLeadWords = 3
-
 // concept is an nlu.Concept with sorted lists for its maps.
 type concept struct {
 	Label             string
 	Kind              nlu.ValueKind
 	Closed            bool
 	Roles, Promotions []string
-	Keys, Values      []string       // of each form
-	Leads             []grammar.Lead // if it has a kind
-	Neighbours        []string       // the results of neighbours, over the examples
+	Keys, Values      []string            // of each form
+	Phrases           []grammar.PhraseUse // in a grammar, if it has a kind
+	Neighbours        []string            // the results of neighbours, over the examples
 }
 
 // Describe returns a dataset's ontology, with the kinds of its concepts, under a user's file that
@@ -68,9 +64,6 @@ func summarize(data *nlu.Dataset) (concepts []concept) {
 		for _, key := range c.Keys {
 			c.Values = append(c.Values, full.Forms[key].Value)
 		}
-		if c.Kind != "" {
-			c.Leads = leads(data.Lang, full)
-		}
 		concepts = append(concepts, c)
 	}
 	return concepts
@@ -85,48 +78,6 @@ func neighbours(words []text.Token, s nlu.Span) (found []string) {
 		found = append(found, ">"+words[i].Norm)
 	}
 	return found
-}
-
-// leads learns whether the data's spans take in the words before a value: [on Friday] or on [Friday].
-func leads(lang string, c *nlu.Concept) (found []grammar.Lead) {
-	counts, total := map[string]int{"": 1}, 1
-	for _, form := range c.Forms {
-		if matches := builtin.FindKind(lang, c.Kind, form.Text, time.Time{}); len(matches) == 1 {
-			if words := text.Words(form.Text[:matches[0].Start]); len(words) <= maxLeadWords && form.Count > 0 {
-				counts[text.Join(words)] += form.Count
-				total += form.Count
-			}
-		}
-	}
-	for _, words := range slices.Sorted(maps.Keys(counts)) {
-		found = append(found, grammar.Lead{Words: words, Share: float64(counts[words]) / float64(total)})
-	}
-	return found
-}
-
-// compile returns a parser in which each concept with a kind has that built-in grammar as values.
-func compile(g *grammar.Grammar, lang string, concepts []concept) (*grammar.Parser, error) {
-	var kinds []nlu.ValueKind
-	for _, c := range concepts {
-		if c.Kind != "" {
-			if g = g.WithPhrases(c.Label, string(c.Kind), c.Leads); !slices.Contains(kinds, c.Kind) {
-				kinds = append(kinds, c.Kind)
-			}
-		}
-	}
-	parser, err := grammar.Compile(g)
-	if err != nil {
-		return nil, err
-	}
-	parser.FindPhrases = func(s string) (phrases []grammar.Phrase) {
-		for _, kind := range kinds {
-			for _, m := range builtin.FindKind(lang, kind, s, time.Time{}) {
-				phrases = append(phrases, grammar.Phrase{Class: string(kind), Start: m.Start, End: m.End})
-			}
-		}
-		return phrases
-	}
-	return parser, nil
 }
 
 // giveCanonicalValues restores the data's value to a known form that a built-in grammar matched.

@@ -13,6 +13,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,9 @@ import (
 
 // maxValueWords is the length of the longest value that is looked for inside a text.
 const maxValueWords = 8
+
+// code matches digits whose leading zero a number would lose: a postcode, a telephone number.
+var code = regexp.MustCompile(`^0\d`)
 
 // Context is what a dialogue knows when an utterance comes.
 type Context struct {
@@ -118,6 +122,9 @@ func (p *contextParser) normalize(u nlu.Utterance, s *nlu.Span, now time.Time) {
 	}
 	verbatim := u.Verbatim(*s)
 	if given, _ := c.form(text.Key(verbatim)); given != "" {
+		return
+	}
+	if c.Kind == builtin.Number && code.MatchString(verbatim) {
 		return
 	}
 	// Parsers do not see punctuation, so a minus sign is left outside the span.

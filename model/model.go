@@ -80,6 +80,7 @@ func Train(data *nlu.Dataset, engine string) (*Model, error) {
 	if engine == "tagger" {
 		return &Model{Lang: data.Lang, parser: tagger.Train(data), concepts: concepts}, nil
 	}
+	learnPhrases(data, concepts)
 	return fromGrammar(grammar.Induce(data), data.Lang, concepts)
 }
 

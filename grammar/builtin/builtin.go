@@ -25,7 +25,7 @@ const (
 	Amount   Kind = "amount"   // 1200.50 EUR
 	Date     Kind = "date"     // 2013-09-28, 2013-W37, 2013-W36-WE, 2013-09, 2013
 	Time     Kind = "time"     // 17:30, or MO, AF, EV or NI for a part of the day
-	DateTime Kind = "datetime" // 2013-09-28T17:30; as a wanted kind, also a date or a time alone
+	DateTime Kind = "datetime" // 2013-09-28T17:30; as a wanted kind, also a date, a time or a duration
 	Duration Kind = "duration" // PT1H30M
 	YesNo    Kind = "yesno"    // yes
 )
@@ -91,16 +91,22 @@ func Find(lang, s string, now time.Time) (matches []Match) {
 	return matches
 }
 
-// FindKind is Find for one kind, whose values it also finds inside those of other kinds.
+// FindKind is Find for one kind, the longest match first. It also looks inside the values of other
+// kinds, so the matches of a datetime may overlap: tomorrow at five, at five, tomorrow.
 func FindKind(lang string, kind Kind, s string, now time.Time) (matches []Match) {
-	if m := newMatcher(lang, s); m != nil {
-		ordinary := m.covered("ordinary")
-		for _, found := range m.mentions(within(kind)) {
+	m := newMatcher(lang, s)
+	if m == nil {
+		return nil
+	}
+	ordinary := m.covered("ordinary")
+	for _, kind := range Within(kind) {
+		for _, found := range m.mentions([]Kind{kind}) {
 			if ordinary[found.first] < found.end {
 				matches = append(matches, m.match(found, now))
 			}
 		}
 	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return (b.End - b.Start) - (a.End - a.Start) })
 	return matches
 }
 
@@ -109,9 +115,10 @@ func (m *matcher) match(found mention, now time.Time) Match {
 	return Match{best.kind, m.tokens[found.first].start, m.tokens[found.end-1].end, best.value(now)}
 }
 
-func within(kind Kind) []Kind {
+// Within returns the kinds of the matches that a wanted kind accepts.
+func Within(kind Kind) []Kind {
 	if kind == DateTime {
-		return []Kind{Date, DateTime, Time}
+		return []Kind{Date, DateTime, Time, Duration}
 	}
 	return []Kind{kind}
 }
@@ -143,7 +150,7 @@ func (m *matcher) entire(prefix string, kind Kind) *reading {
 		starts = append(starts, lead.end)
 	}
 	for _, start := range starts {
-		for _, kind := range within(kind) {
+		for _, kind := range Within(kind) {
 			for _, s := range m.whole(prefix+string(kind), start) {
 				if s.end >= last && s.frame().isPossible() {
 					return &reading{kind, *s.frame()}
@@ -154,8 +161,10 @@ func (m *matcher) entire(prefix string, kind Kind) *reading {
 	return nil
 }
 
-// minKindShare is the share of a concept's uses that its kind must read.
-const minKindShare = 0.8
+const (
+	minKindShare   = 0.8  // of a concept's uses, that its kind must read
+	breadthPenalty = 0.05 // the share that datetime must read beyond a narrower kind
+)
 
 // InferKinds gives each concept the kind that reads nearly all its verbatims, if there is one.
 // Such a concept is open, unless the data lists its values or gives them canonical ones.
@@ -175,7 +184,7 @@ func InferKinds(lang string, o *nlu.Ontology) {
 	}
 }
 
-// inferKind returns the kind that reads the most uses, and the narrowest of those that tie.
+// inferKind returns the kind that reads the most uses.
 func inferKind(lang string, concept *nlu.Concept) (best Kind) {
 	uses, read, readPlainly := 0, map[Kind]int{}, map[Kind]int{}
 	for _, form := range concept.Forms {
@@ -190,9 +199,17 @@ func inferKind(lang string, concept *nlu.Concept) (best Kind) {
 			}
 		}
 	}
+	bestShare := 0.0
 	for _, kind := range nlu.ValueKinds {
-		if float64(read[kind]) >= minKindShare*float64(uses) && 2*readPlainly[kind] >= uses && read[kind] > read[best] {
-			best = kind
+		share := float64(read[kind]) / float64(max(uses, 1))
+		if share < minKindShare || 2*readPlainly[kind] < uses {
+			continue
+		}
+		if kind == DateTime {
+			share -= breadthPenalty
+		}
+		if share > bestShare {
+			best, bestShare = kind, share
 		}
 	}
 	return best

@@ -63,6 +63,9 @@ func TestParse(t *testing.T) {
 		en date = 2013-10-03 = 2013-10-03
 		en date = last March = 2013-03
 		en date = two weeks ago = 2013-08-21
+		en date = tonight = 2013-09-04
+		en date = today's = 2013-09-04
+		en datetime = for 5 minutes = PT5M
 		en date = 28 = 2013-09-28
 		en time = five p. m. = 17:00
 		en time = 12 am = 00:00

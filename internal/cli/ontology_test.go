@@ -15,7 +15,9 @@ un vol de ORIGIN(LOCATION(STATE=US-TX(Texas))) vers DESTINATION(LOCATION(AIRPORT
 je pars de ORIGIN(LOCATION(STATE=US-FL(Floride)))
 je pars de ORIGIN(LOCATION(STATE=US-TX(Texas))) DATE(le 3 mai)
 je vais vers DESTINATION(LOCATION(STATE=US-TX(Texas))) DATE(demain)
-je pars DATE(le 12)
+je pars DATE(le 12) merci
+euh merci
+merci
 je pars DATE(mardi prochain)
 je pars DATE=christmas(le 25 décembre)
 un train de city:origin(Lyon) vers city:destination(Nice)
@@ -64,6 +66,7 @@ func TestParseInContext(t *testing.T) {
 			{"28", "DATE", "DATE=2013-09-28(28)"},
 			{"je pars Demain", "", "DATE=2013-09-05(Demain)"},
 			{"je pars le 25 décembre", "", "DATE=christmas(le 25 décembre)"},
+			{"il fait 007 degrés", "", "SIGNED=(007)"},
 			{"il fait -3 degrés", "", "SIGNED=-3(3)"},
 		} {
 			if got := parsed(t, path, c[0], c[1]); got != c[2] {
