@@ -9,15 +9,11 @@ import (
 
 // loadSRGS returns the model of a grammar that was exported or written by hand.
 func loadSRGS(path string) (*Model, error) {
-	d, err := srgs.Load(path)
+	parser, err := srgs.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	parser, err := srgs.NewParser(d)
-	if err != nil {
-		return nil, err
-	}
-	return &Model{Lang: d.Lang, parser: parser}, nil
+	return &Model{Lang: parser.Lang(), parser: parser}, nil
 }
 
 func (m *Model) saveSRGS(path string, asXML bool) error {

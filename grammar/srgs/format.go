@@ -32,7 +32,7 @@ func Detect(path string, content []byte) bool {
 
 // FormOf returns the form that a file's name asks for, if it asks for one.
 func FormOf(path string) (isXML, named bool) {
-	extension := strings.ToLower(filepath.Ext(path))
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
 	isXML = slices.Contains(XML.Extensions, extension)
 	return isXML, isXML || slices.Contains(ABNF.Extensions, extension)
 }

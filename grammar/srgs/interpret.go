@@ -154,6 +154,8 @@ func (in *interpreter) run(f *frame, st statement, covered extent) {
 	sum, defined := in.sum(f, st.terms, covered)
 	switch {
 	case !defined:
+	case len(f.out.fields)+len(sum.fields) > maxResult:
+		in.tooLarge()
 	case st.call == merge:
 		f.out.fields = slices.Concat(f.out.fields, sum.fields)
 	case st.call == addConcept:

@@ -5,7 +5,6 @@ package srgs
 
 import (
 	"cmp"
-	"io"
 	"net/url"
 	"os"
 	"path"
@@ -14,6 +13,7 @@ import (
 
 	"calque/grammar"
 	"calque/internal/files"
+	"calque/nlu/format/adapter"
 )
 
 // Load reads a grammar and those that it refers to.
@@ -26,16 +26,11 @@ func Load(path string) (*Document, error) {
 }
 
 func read(path string) (*Document, error) {
-	file, err := os.Open(path)
+	tree, err := adapter.LoadTree(path)
 	if err != nil {
-		return nil, files.Explain(path, err)
+		return nil, err
 	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if err != nil {
-		return nil, files.Explain(path, err)
-	}
-	return Parse(path, content)
+	return parseTree(tree)
 }
 
 type linker struct {

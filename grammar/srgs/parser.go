@@ -11,6 +11,7 @@ import (
 
 	"calque/grammar"
 	"calque/nlu"
+	"calque/text"
 )
 
 // Parser finds the intent and the concepts of a text. It is safe for concurrent use.
@@ -20,6 +21,21 @@ type Parser struct {
 	search   *grammar.Parser
 	scripts  map[*Expansion][]statement
 	concepts map[string]bool // the bare names that tags assign
+}
+
+// Open returns the parser of a grammar file.
+func Open(path string) (*Parser, error) {
+	d, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return NewParser(d)
+}
+
+// Lang returns the grammar's language, in its usual spelling.
+func (p *Parser) Lang() string {
+	tag, _ := text.ParseTag(p.document.Lang)
+	return tag
 }
 
 // NewParser compiles a loaded document. It fails on a tag that needs a script engine.
@@ -187,13 +203,15 @@ func (p *Parser) Values(label string) (nlu.List, error) {
 	}
 	for _, phrase := range phrases {
 		derivations, err := p.search.Derive(phrase.Text, 1)
-		if len(derivations) == 0 || phrase.Text == "" {
+		if err != nil {
+			return list, place.Errorf("", "%v", err)
+		} else if len(derivations) == 0 || phrase.Text == "" {
 			continue
 		}
 		run := interpreter{Parser: p, text: phrase.Text}
 		result := run.rule(derivations[0].Matches[0])
-		if err = cmp.Or(err, run.err); err != nil {
-			return list, err
+		if run.err != nil {
+			return list, run.err
 		}
 		for result.canonical() == "" && len(result.fields) > 0 {
 			result = result.fields[len(result.fields)-1].value

@@ -10,6 +10,7 @@ import (
 
 	"calque/nlu"
 	"calque/nlu/format/adapter"
+	"calque/text/morph"
 )
 
 // Reasons for a loss.
@@ -26,6 +27,7 @@ const (
 
 type porter struct {
 	*plan
+	target       *morph.Language
 	losses       []adapter.Loss
 	noted        map[adapter.Loss]bool
 	pieces       map[*Expansion]*Expansion // in the target language
@@ -37,7 +39,7 @@ func (p *plan) port(source, ported *nlu.Dataset) (*Document, []adapter.Loss) {
 	if p.Mode == "dtmf" {
 		return p.Document, nil
 	}
-	w := porter{plan: p, noted: map[adapter.Loss]bool{}, pieces: map[*Expansion]*Expansion{}}
+	w := porter{plan: p, target: morph.For(ported.Lang), noted: map[adapter.Loss]bool{}, pieces: map[*Expansion]*Expansion{}}
 	w.distribute(source, ported)
 	result := *p.Document
 	result.Lang, result.Rules = ported.Lang, nil
@@ -160,6 +162,11 @@ func (w *porter) rewrite(u *unit) *Expansion {
 		for _, heard := range t.overheard {
 			add(t, heard)
 		}
+		for _, translation := range t.translations {
+			for _, variant := range w.withOtherJoints(t, translation) {
+				add(t, variant)
+			}
+		}
 		if len(rows[t]) == 0 && (t.example.Text == "" || !sayable[w.meaning(t)] || w.returnsWords(t)) {
 			rows[t] = [][]*Expansion{w.untranslated(t)}
 		}
@@ -174,6 +181,7 @@ func (w *porter) rewrite(u *unit) *Expansion {
 func (w *porter) assemble(u *unit, rows map[*template][][]*Expansion) *Expansion {
 	var alternatives []*Expansion
 	var pending [][]*Expansion
+	weighted := isWeighted(u.body) && !w.isForeign(u.body)
 	for i, t := range u.templates {
 		for _, row := range rows[t] {
 			row = slices.Clone(row)
@@ -182,7 +190,6 @@ func (w *porter) assemble(u *unit, rows map[*template][][]*Expansion) *Expansion
 			}
 			pending = append(pending, row)
 		}
-		weighted := isWeighted(u.body) && t.alternative != u.body
 		if len(pending) > 0 && (i+1 == len(u.templates) || weighted && u.templates[i+1].alternative != t.alternative) {
 			alternative := *factor(pending)
 			if alternative.Weight = ""; weighted {

@@ -56,6 +56,11 @@ func TestPort(t *testing.T) {
 		[]string{"please go to", "merci d'aller à", "go to city:to=London(London)", "aller à city:to=London(Londres)¦partir à city:to=London(Londres) !", "=London", "=London", "London", "Londres"},
 		`public $main = (merci "d'aller" | aller | partir) à $city {out.to=rules.city}; $city = Londres {out="London"} | Rome {out="ROM"};`, "",
 	}, {
+		"the word before a slot suits each of its values",
+		`$main = from $city {out.from=rules.city}; $city = Orly {out=1} | Nice {out=2};`,
+		[]string{"from city", "vol d'city"},
+		`$main = vol ("d'" | de) $city {out.from=rules.city}; $city = Orly {out=1} | Nice {out=2};`, "",
+	}, {
 		"tags move with their slots",
 		`$main = $size {out.s=rules.latest()} $kind {out.k=rules.latest()} {out.intent="buy"}; $size = big {out="L"}; $kind = tea {out="T"};`,
 		[]string{"size:s=L(big) kind:k=T(tea)", "kind:k(thé) size:s(grand)", "big", "grande", "tea", "thé"},

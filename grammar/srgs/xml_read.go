@@ -5,6 +5,7 @@
 package srgs
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -100,8 +101,8 @@ func (r *xmlReader) element(start xml.StartElement) element {
 
 // content reads to the end of the open element. Without onText, only space may stand in it.
 func (r *xmlReader) content(onElement func(element) error, onText func(string) error) error {
-	pending, line := "", 0 // a comment or a CDATA section does not end a run of text
-	for {
+	var pending []byte // a comment or a CDATA section does not end a run of text
+	for line := 0; ; {
 		token, err := r.next()
 		if err != nil {
 			return err
@@ -109,22 +110,22 @@ func (r *xmlReader) content(onElement func(element) error, onText func(string) e
 		start, opens := token.(xml.StartElement)
 		_, closes := token.(xml.EndElement)
 		if data, ok := token.(xml.CharData); ok {
-			pending, line = pending+string(data), cmp.Or(line, r.line)
+			pending, line = append(pending, data...), cmp.Or(line, r.line)
 		}
 		if !opens && !closes {
 			continue
 		}
 		inner := r.element(start)
 		if r.line = line; onText != nil {
-			err = onText(pending)
-		} else if words := strings.TrimSpace(pending); words != "" {
-			line += strings.Count(pending[:strings.Index(pending, words)], "\n")
+			err = onText(string(pending))
+		} else if words := bytes.TrimSpace(pending); len(words) > 0 {
+			line += bytes.Count(pending[:bytes.Index(pending, words)], []byte("\n"))
 			err = r.at(line).Errorf("put it in a <rule> or an <item>", "the text %.40q is out of place", words)
 		}
 		if err != nil || closes {
 			return err
 		}
-		if pending, line = "", 0; start.Name.Space == namespace {
+		if pending, line = nil, 0; start.Name.Space == namespace {
 			err = onElement(inner)
 		} else {
 			r.unkept, err = true, r.explain(r.decoder.Skip())

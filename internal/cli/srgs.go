@@ -33,11 +33,7 @@ func readValueLists(flags []string, output string) (lists []nlu.List, err error)
 		if err := refuseOverwrite(output, path); err != nil {
 			return nil, err
 		}
-		d, err := srgs.Load(path)
-		if err != nil {
-			return nil, err
-		}
-		parser, err := srgs.NewParser(d)
+		parser, err := srgs.Open(path)
 		if err != nil {
 			return nil, err
 		}

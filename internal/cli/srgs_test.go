@@ -15,7 +15,7 @@ var bankGrammar = filepath.Join(testenv.Root(), "examples", "bank.grxml")
 func TestTrainExportsSRGS(t *testing.T) {
 	data := tempFile(t, "data.jsonl", parserExamples)
 	want := succeed(t, "", "parse", trainedModel(t, data, "--engine", "grammar"), "un vol pour Orléans").stdout
-	for _, name := range []string{"fr.grxml", "fr.gram"} {
+	for _, name := range []string{"fr.grxml", "fr.gram", "fr.grxml.gz"} {
 		path := filepath.Join(t.TempDir(), name)
 		succeed(t, "", "train", data, "--lang", "fr", "-o", path)
 		if got := succeed(t, "", "parse", path, "un vol pour Orléans").stdout; got != want {
@@ -23,6 +23,7 @@ func TestTrainExportsSRGS(t *testing.T) {
 		}
 		succeed(t, "", "eval", path, data)
 	}
+	fail(t, 2, "a tagger cannot be written as SRGS", "train", data, "--engine", "tagger", "-o", filepath.Join(t.TempDir(), "fr.gram"))
 }
 
 func TestTrainTakesValuesFromSRGS(t *testing.T) {
