@@ -5,7 +5,7 @@ func Register(added ...*Format) { register(added...) }
 
 // inForm returns the document in the format f, if that is its twin, and else as it is.
 func (d *Document) inForm(f *Format) (*Document, error) {
-	if d.Format.Twin != f.Name {
+	if d.Format.Twin == "" || d.Format.Twin != f.Name {
 		return d, nil
 	}
 	tree := d.tree.Clone()
