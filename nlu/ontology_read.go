@@ -95,13 +95,16 @@ func (o *Ontology) Overlay(file *OntologyFile) (warnings []error) {
 	return warnings
 }
 
-// addSynonyms also gives each synonym to the concepts that know its form or its value.
+// addSynonyms also gives each new synonym to the concepts that know its form or its value.
 func (o *Ontology) addSynonyms(synonyms map[string]Form) {
 	if len(synonyms) == 0 {
 		return
 	}
 	owners := o.owners()
 	for key, synonym := range synonyms {
+		if o.Synonyms[key] == synonym.Value {
+			continue
+		}
 		o.Synonyms[key] = synonym.Value
 		for _, concept := range slices.Concat(owners[key], owners[text.Key(synonym.Value)]) {
 			concept.setForm(key, synonym)
@@ -243,7 +246,7 @@ func (r *ontologyReader) names(list *yaml.Node) []string {
 }
 
 func (r *ontologyReader) kind(n *yaml.Node) *ValueKind {
-	kind := ValueKind(r.scalar(n))
+	kind := ValueKind(text.Normalize(r.scalar(n)))
 	if kind == noKind {
 		kind = ""
 	} else if !slices.Contains(ValueKinds, kind) {
