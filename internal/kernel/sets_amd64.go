@@ -15,8 +15,17 @@ func supported() []set {
 		headDots: headDotsAVX2, headMix: headMixAVX2,
 		above: aboveAVX2, halfDots: halfDotsAVX2, halfMix: halfMixAVX2,
 	}
-	return []set{avx2}
+	// These are false unless the operating system also saves the 512-bit registers.
+	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512VL || !cpu.X86.HasAVX512VNNI {
+		return []set{avx2}
+	}
+	vnni := avx2
+	vnni.name, vnni.multiply = "vnni", multiplyVNNI
+	return []set{vnni, avx2}
 }
+
+//go:noescape
+func multiplyVNNI(job *panelJob)
 
 //go:noescape
 func multiplyAVX2(job *panelJob)
