@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/alexa"
+
+func init() { register(alexa.Format) }

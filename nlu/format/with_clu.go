@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/clu"
+
+func init() { register(clu.Format) }

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/lex"
+
+func init() { register(lex.Format) }

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/luis"
+
+func init() { register(luis.Format) }

@@ -1,0 +1,5 @@
+package format
+
+import "calque/nlu/format/snips"
+
+func init() { register(snips.Format) }
