@@ -173,6 +173,8 @@ func TestDamagedPlatformExports(t *testing.T) {
 		{"clu", "'offset':3", "'offset':1", "cuts a character in two"},
 		{"luis", "[up]", "[up", "a.json:5: the pattern"},
 		{"luis", "[up]", strings.Repeat("(a|b)", 10), "more wordings than the limit of 1000"},
+		{"luis", "'entity':'a'", "'entity':'b'", `a.json:4: there is no entity "b"`},
+		{"clu", "'offset':3", "'offset':2.5", `p.json:4: "offset" is 2.5, which is not an offset`},
 		{"snips", ",'slot_name':'a'", "", `d.json:2: "slot_name" is missing`},
 	} {
 		damaged := export{}

@@ -145,8 +145,9 @@ func (p *project) read(lang string) *nlu.Dataset {
 	for _, item := range items {
 		u := nlu.Utterance{Text: p.Text(item, "text"), Intent: p.Text(item, "intent"), Place: item.Place()}
 		for _, label := range p.Objects(item, "entities") {
-			offset := p.Int(label, "offset")
-			u.Spans = append(u.Spans, slots.SpanAt(u.Text, offset, offset+p.Int(label, "length"), p.Text(label, "category"), types[p.Text(label, "category")]))
+			name, offset := p.Text(label, "category"), p.Int(label, "offset")
+			p.RequireDefined(label, name, p.assets == nil || slices.Contains(names, name))
+			u.Spans = append(u.Spans, slots.SpanAt(u.Text, offset, offset+p.Int(label, "length"), name, types[name]))
 		}
 		u.Spans = platform.Nest(u.Spans)
 		data.Utterances = append(data.Utterances, u)

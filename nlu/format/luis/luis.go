@@ -129,6 +129,8 @@ const phraseListSuffix = "_phrases"
 func (a *application) spans(slots *platform.Slots, text string, labels []*jsontree.Node) (spans []nlu.Span) {
 	for _, label := range labels {
 		name := a.Text(label, "entity")
+		_, defined := a.depth[name]
+		a.RequireDefined(label, name, defined)
 		s := slots.SpanAt(text, a.Int(label, "startPos"), a.Int(label, "endPos")+1, name, a.types[name])
 		s.Role, s.Children = label.Get("role").Text(), a.spans(slots, text, a.Objects(label, "children"))
 		spans = append(spans, s)

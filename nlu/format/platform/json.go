@@ -6,6 +6,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"math"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"calque/nlu/format/adapter"
@@ -62,11 +65,11 @@ func (r *Reader) Text(n *jsontree.Node, key string) string {
 func (r *Reader) Int(n *jsontree.Node, key string) int {
 	value, err := n.Expect(key, jsontree.Number)
 	r.Fail(err)
-	number, whole := value.Int()
-	if err == nil && (!whole || number != int(int32(number))) {
+	number, _ := strconv.ParseFloat(value.Text(), 64) // some tools write 10 as 10.0
+	if number != math.Trunc(number) || math.Abs(number) > math.MaxInt32 {
 		r.Fail(value.Place().Errorf("correct it", "%q is %s, which is not an offset", key, value.Text()))
 	}
-	return number
+	return int(number)
 }
 
 // List returns the items of a list that may be missing or null. Each must be of the kind.
@@ -125,13 +128,16 @@ func Find(list *jsontree.Node, key, text string) *jsontree.Node {
 	return nil
 }
 
+// opening also takes a comment or a Markdown fence before the object, which parsing then points at.
+var opening = regexp.MustCompile("^((//|/\\*|```).*\\s*)*\\{")
+
 // Mentions reports whether a file is a JSON object that has one of the keys, at any depth. It does
 // not parse, so that a damaged file is still recognised. A file of JSON Lines is not one object.
 func Mentions(tree *adapter.Tree, name string, keys ...string) bool {
 	head := strings.TrimSpace(tree.Head(name))
 	first, rest, _ := strings.Cut(head, "\n")
 	isRows := strings.HasSuffix(strings.TrimSpace(first), "}") && strings.HasPrefix(strings.TrimSpace(rest), "{")
-	if !strings.HasPrefix(head, "{") || isRows || tree.HasExtension(".jsonl", ".ndjson") {
+	if !opening.MatchString(head) || isRows || tree.HasExtension(".jsonl", ".ndjson") {
 		return false
 	}
 	if hasKey(head, keys) {

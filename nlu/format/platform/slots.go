@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"calque/nlu"
+	"calque/nlu/format/jsontree"
 	"calque/text"
 )
 
@@ -80,6 +81,13 @@ func (s *Slots) SpanAt(sentence string, start, end int, slot, typeName string) n
 	span := nlu.Span{Start: nlu.UTF16.ToBytes(sentence, start), End: nlu.UTF16.ToBytes(sentence, end), Label: slot}
 	span.Value = s.value(typeName, Covered(sentence, span))
 	return span
+}
+
+// RequireDefined fails unless a label names an entity that the export defines.
+func (r *Reader) RequireDefined(label *jsontree.Node, name string, defined bool) {
+	if !defined {
+		r.Fail(label.Place().Errorf("define it, or correct the label", "there is no entity %q", name))
+	}
 }
 
 // Covered returns the words of a span that has not been checked, or "" if it lies outside them.
