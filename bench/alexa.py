@@ -2,7 +2,8 @@
 
 Samples are compared within an intent, without case or punctuation. A near match has the same slots
 and is one word away. Coverage is the share of one side's samples, with their slots filled, that a
-grammar trained on the other side parses with the right intent and slots.
+grammar trained on the other side parses with the right intent and slots. It is a lenient figure: the
+grammar may skip words, and both sides are filled with the same values.
 """
 
 import json
