@@ -17,7 +17,7 @@ import (
 )
 
 // MaxSteps is the most work that one utterance may take.
-const MaxSteps = 20_000_000
+const MaxSteps = 4_000_000
 
 // costUnit makes costs whole numbers, whose sums tie exactly whatever their order.
 const costUnit = 1 << 20
@@ -73,7 +73,7 @@ func (c *chart) search(words []int32) ([]int32, error) {
 		c.scanned = c.scanned[:0]
 		for len(c.queue) > 0 {
 			if c.steps > MaxSteps {
-				return nil, fmt.Errorf("parsing %d words takes more than the limit of %d steps; split the text", len(words), MaxSteps)
+				return nil, fmt.Errorf("parsing %d words takes more than the limit of %d steps; split the text, or ask for fewer parses", len(words), MaxSteps)
 			}
 			id := c.pop()
 			if !c.admit(id) {

@@ -208,6 +208,13 @@ func TestStepsAreLinearInLength(t *testing.T) {
 	}
 }
 
+func TestAmbiguityPastTheLimitIsRefused(t *testing.T) {
+	p := compile(t, rooted(Choice(Words("a"), Sequence(Ref("root"), Ref("root")))))
+	if _, err := p.Parse(strings.Repeat("a ", 1000), 1); err == nil || !strings.Contains(err.Error(), "limit of 4000000 steps; split the text") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func randomNode(t *rapid.T, depth int) *Node {
 	kinds := []Kind{KindWords, KindWords, KindRef, KindSequence, KindChoice, KindRepeat, KindConcept}
 	if depth == 0 {

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	cuedRules = 3 // how many of the cued rules are tried, unless more parses are asked for
-	cueBeam   = 3 // a cued rule that costs this much more than the best is not tried for one parse
-	cueWeight = 3 // of the classifier against the rules
+	cuedRules        = 3 // how many of the cued rules are tried
+	cueBeam          = 3 // a cued rule that costs this much more than the best is not tried for one parse
+	spareDerivations = 10
+	cueWeight        = 3 // of the classifier against the rules
 )
 
 // Parser recognises utterances. It is safe for concurrent use.
@@ -71,7 +72,7 @@ func (c *chart) derive(words []text.Token, n int) ([]Derivation, error) {
 	c.wanted = n
 	if c.cues != nil {
 		c.ruleCosts = slices.Repeat([]float64{math.Inf(1)}, len(c.cues.Classes))
-		guesses := c.cues.Rank(words, max(n, cuedRules))
+		guesses := c.cues.Rank(words, cuedRules)
 		for _, guess := range guesses {
 			if cost := math.Log(guesses[0].Probability / guess.Probability); cost < cueBeam || n > 1 {
 				c.ruleCosts[guess.Class] = cueWeight * cost
@@ -116,7 +117,7 @@ func (c *chart) derivation(end int32, words []text.Token) Derivation {
 // text. The best one's confidence is its share of known words; the others' falls with their cost.
 func (p *Parser) Parse(s string, n int) ([]nlu.Utterance, error) {
 	// Some derivations only repeat a better one without its values, so ask for spares.
-	derivations, err := p.Derive(s, 2*n-1)
+	derivations, err := p.Derive(s, n+min(n-1, spareDerivations))
 	var parses []nlu.Utterance
 	for _, d := range derivations {
 		u := annotate(s, d.Matches)

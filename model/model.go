@@ -35,8 +35,12 @@ type Parser interface {
 // Engines names the kinds of model, the default first.
 var Engines = []string{"tagger", "grammar"}
 
-// MaxParses is the longest n-best list.
-const MaxParses = 100
+const (
+	// MaxParses is the longest n-best list.
+	MaxParses = 100
+	// maxListBytes bounds the length of a text times the number of its parses.
+	maxListBytes = 2 * nlu.MaxTextBytes
+)
 
 var seal = files.Seal{Kind: "model", Version: 1, Remedy: "make one with calque train"}
 
@@ -153,6 +157,9 @@ func (m *Model) Parse(s string, n int) ([]nlu.Utterance, error) {
 	}
 	if err := (&nlu.Utterance{Text: s}).Check(); err != nil {
 		return nil, err
+	}
+	if n*len(s) > maxListBytes {
+		return nil, fmt.Errorf("%d parses of this text would pass the limit of %d bytes; split it, or ask for fewer", n, maxListBytes)
 	}
 	if hasWords(s) {
 		if parses, err := m.parser.Parse(s, n); err != nil || len(parses) > 0 {

@@ -31,6 +31,7 @@ const (
 const (
 	folds         = 5
 	mostHeld      = 1000
+	leastWeight   = 0.05
 	leastGradient = 1e-3
 )
 
@@ -50,7 +51,30 @@ func Train(data *nlu.Dataset) *Tagger {
 			t.Sharpness = t.fitSharpness(lessons)
 		}
 	})
+	t.prune()
 	return t
+}
+
+// prune drops the weights that are too small to matter, and the features that are left with none.
+// Parsing is bound by memory, so a smaller model is a faster one.
+func (t *Tagger) prune() {
+	var features feature.Index
+	var columns []int32
+	var weights []float32
+	rows := []int32{0}
+	for id, key := range t.Features.Keys {
+		for at := t.Rows[id]; at < t.Rows[id+1]; at++ {
+			if w := t.Weights[parts*at:][:parts]; max(slices.Max(w), -slices.Min(w)) >= leastWeight {
+				columns, weights = append(columns, t.Columns[at]), append(weights, w...)
+			}
+		}
+		if end := int32(len(columns)); end > rows[len(rows)-1] {
+			features.Add(key)
+			rows = append(rows, end)
+		}
+	}
+	t.Weights = append(weights, t.Weights[t.layout().traits:]...)
+	t.Features, t.Rows, t.Columns = features, rows, columns
 }
 
 // fitSharpness maximises the likelihood of held-out lessons, with a prior for when they are few.

@@ -79,6 +79,7 @@ func TestParserCommandsExplainBadInput(t *testing.T) {
 	fail(t, 1, "cut.model: the file is damaged or cut short", "eval", tempFile(t, "cut.model", string(content[:len(content)/2])), data)
 	fail(t, 2, "--nbest is 0; use 1 to 100", "parse", path, "--nbest", "0")
 	fail(t, 1, "longer than the limit of 100000 bytes", "parse", path, strings.Repeat("a ", 60_000))
+	fail(t, 1, "would pass the limit of 200000 bytes", "parse", path, "--nbest", "100", strings.Repeat("a ", 2000))
 	got := run(`{"text": "bonjour"}`+"\n"+`{"id": 2}`+"\n"+`{"text": "bonjour"}`, "parse", path, "--jsonl")
 	if got.status != 1 || strings.Count(got.stdout, "\n") != 1 || !strings.Contains(got.stderr, `standard input:2: the row has no "text"`) {
 		t.Errorf("a bad row gave %+v", got)

@@ -16,7 +16,7 @@ import (
 
 const (
 	penalty        = 1.0 // the machines' C
-	smallestWeight = 0.01
+	smallestWeight = 0.05
 	tolerance      = 0.1
 	maxPasses      = 50
 	folds          = 5
