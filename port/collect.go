@@ -36,18 +36,16 @@ func (j *job) restoreValues(e *example, u *nlu.Utterance) {
 // collect turns the chosen candidates into the ported examples.
 func (j *job) collect(data *nlu.Dataset) *Result {
 	j.each(func(e *example) {
-		for _, c := range e.chosen {
-			for _, variant := range j.variants(c) {
-				if u, ok := j.undress(c.from, variant); ok {
-					u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
-					u.Confidence = max(math.Round(1000*float64(c.confidence)), 1) / 1000
-					j.restoreValues(e, &u)
-					e.ported = append(e.ported, u)
-				}
+		for _, v := range j.variants(e.chosen) {
+			if u, ok := j.undress(v.from, v.Utterance); ok {
+				u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
+				u.Confidence = max(math.Round(1000*float64(v.confidence)), 1) / 1000
+				j.restoreValues(e, &u)
+				e.ported = append(e.ported, u)
 			}
 		}
 		if len(e.chosen) > 0 && len(e.ported) == 0 {
-			e.reason = fmt.Sprintf("%q cannot be put in the form of address that was asked for", e.chosen[0].Text)
+			e.reason = fmt.Sprintf(notAddressable, e.chosen[0].Text)
 		}
 	})
 	bySource := map[string][]nlu.Utterance{}
@@ -74,7 +72,7 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 			result.Dataset.Utterances = append(result.Dataset.Utterances, u)
 		}
 		if len(written) == 0 {
-			result.LeftOut = append(result.LeftOut, LeftOut{e.original(), e.explain()})
+			result.LeftOut = append(result.LeftOut, LeftOut{e.original(), e.explain(j.Method)})
 		}
 	}
 	return result

@@ -17,21 +17,21 @@ import (
 
 // The weights of a candidate's quality, which is 0 at best.
 var (
-	weightScore        = knob("score", 2)
-	weightCertainty    = knob("certainty", 0.5)
+	weightScore        = knob("score", 3)
 	weightPresence     = knob("presence", 1)
 	weightDropped      = knob("dropped", 1)
 	weightInvented     = knob("invented", 0.7)
 	weightUntranslated = knob("untranslated", 1.5)
 	weightRepeated     = knob("repeated", 1)
 	weightWrongValue   = knob("wrong", 3)
-	weightUnusualValue = knob("unusual", 1)
+	weightWrongMood    = knob("mood", 2)
+	weightUnusualValue = knob("unusual", 0.7)
 	weightUncopied     = knob("uncopied", 2)
 	weightTrusted      = knob("trusted", 3)
 
 	// repairBelow is the quality under which an example is tried again.
-	repairBelow     = knob("repair", -3.5)
-	fastRepairBelow = knob("fastrepair", -5.5)
+	repairBelow     = knob("repair", -4)
+	fastRepairBelow = knob("fastrepair", -6)
 	// minPresence is the least Placement.Presence of a span that is really there.
 	minPresence = knob("minpresence", 0.12)
 )
@@ -126,9 +126,9 @@ func (j *job) rank(e *example) {
 			continue
 		}
 		f := c.faith
-		c.quality = weightScore*c.Score() + weightCertainty*log(c.placement.Certainty) + weightPresence*log(c.placement.Presence) -
+		c.quality = weightScore*c.Score() + weightPresence*log(c.placement.Presence) -
 			weightDropped*f.dropped - weightInvented*f.invented - weightUntranslated*f.untranslated - weightRepeated*f.repeated -
-			weightWrongValue*flag(f.wrongValue) + c.support
+			weightWrongValue*flag(f.wrongValue) - weightWrongMood*flag(f.wrongMood) + c.support
 		if len(j.Trusted) > 0 {
 			c.quality += weightTrusted * (j.trusted.likeness(c.target, e.source.Intent) - 0.5)
 		}
@@ -199,6 +199,9 @@ var (
 // choose keeps the best candidate, and those nearly as good that say it differently.
 func (j *job) choose(e *example) {
 	for _, c := range usable(e.candidates) {
+		if _, ok := j.addressed(c, j.Formality); !ok {
+			continue
+		}
 		if len(e.chosen) > 0 && (!j.uses(Varying) || len(e.chosen) == keepMost || c.quality < e.chosen[0].quality-keepWithin) {
 			break
 		}

@@ -34,7 +34,7 @@ type dressStyle uint8
 
 const (
 	fullDress dressStyle = iota
-	// otherDress differs where it can, for a second try: no final mark, and names behind stand-ins.
+	// otherDress differs where it can, for a second try: no final mark, a polite command, and names behind stand-ins.
 	otherDress
 )
 
@@ -50,7 +50,8 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 	fixed := translate.Literals(u.Text)
 	for _, span := range leaves(u.Spans) {
 		if v := j.valueOf(u, *span); v.isCopied && (style == otherDress || j.isVerbatim(span.Label)) {
-			fixed = slices.Insert(fixed, 0, translate.Range{Start: span.Start, End: span.End})
+			name := possessive.ReplaceAllString(u.Verbatim(*span), "")
+			fixed = slices.Insert(fixed, 0, translate.Range{Start: span.Start, End: span.Start + len(name)})
 		}
 	}
 	ranges, translations := j.glossary.find(u.Text)
@@ -96,6 +97,9 @@ func spaced(s string, r translate.Range, standIn string) string {
 }
 
 func (j *job) addDress(edits *editList, u nlu.Utterance, mood morph.Mood, style dressStyle) {
+	if text.BaseLanguage(j.From) == "en" {
+		addEnglishDress(edits, u, mood == morph.Command && style == otherDress)
+	}
 	for _, match := range spacedOut.FindAllStringSubmatchIndex(u.Text, -1) {
 		edits.add(match[2], match[3], "")
 	}

@@ -21,6 +21,8 @@ type faith struct {
 	dropped, invented, untranslated, repeated float32
 	// wrongValue means that a number, date or time no longer means the same.
 	wrongValue bool
+	// wrongMood means that a command became a statement: "wake me up" as "je me réveille".
+	wrongMood bool
 }
 
 // trainAligner learns from the given pairs, from each example's best two candidates, from the values, and from the glossary.
@@ -104,6 +106,7 @@ func (j *job) measureFaith(c *candidate, valueOf func(nlu.Span) *value, copyRate
 		}
 	}
 	f.wrongValue = builtin.Compare(j.From, c.from.Text, j.To, c.Text) == builtin.Different
+	f.wrongMood = c.from.mood == morph.Command && j.to.Class(pair.Target[0]) == morph.Pronoun && j.from.Class(pair.Source[0]) != morph.Pronoun
 	if j.aligner == nil {
 		return f
 	}

@@ -258,7 +258,7 @@ func (j *job) translateExamples() error {
 }
 
 // explain says why none of an example's candidates was chosen.
-func (e *example) explain() string {
+func (e *example) explain(method Method) string {
 	switch {
 	case e.reason != "":
 		return e.reason
@@ -268,6 +268,9 @@ func (e *example) explain() string {
 	best := e.candidates[0]
 	for _, c := range e.candidates {
 		if c.flaw == "" {
+			if method == Consensus {
+				return fmt.Sprintf(notAddressable, c.Text)
+			}
 			return fmt.Sprintf("the template of %q lost the vote", c.Text)
 		}
 	}

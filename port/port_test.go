@@ -150,7 +150,7 @@ func TestGlossaryIsObeyedEverywhere(t *testing.T) {
 func TestTrustedExamples(t *testing.T) {
 	data := dataset("talk to TIME(Noel)", "my account(savings)", "a timer")
 	script := lines{
-		"talk to Noel": {"Parler/0 à/1 Noel."}, "savings": {"économies"}, "my savings": {"Mes/0 économies/1.", "Mon/0 livret/1."},
+		"talk to Noel": {"Parler/0 à/1 Noel."}, "please talk to Noel": {}, "savings": {"économies"}, "my savings": {"Mes/0 économies/1.", "Mon/0 livret/1."},
 		"a timer": {"Un/0 chronomètre/1.", "Un/0 minuteur/1."},
 	}
 	trusted := dataset("parler à PERSON(Anne)", "ouvrir un account=savings(livret)", "lancer un minuteur").Utterances

@@ -43,8 +43,10 @@ func (j *job) tagCandidates() {
 func (j *job) pairOf(c *candidate, valueOf func(nlu.Span) *value) place.Pair {
 	return place.Pair{
 		Source: c.from.Utterance, Target: c.Text, From: j.from, To: j.to, Attention: c.Attention, Aligner: j.aligner,
-		Inclusion: j.inclusion, InWord: !j.WholeWords,
-		Known: func(span nlu.Span) map[string]float32 { return valueOf(span).known },
+		InWord: !j.WholeWords,
+		Hint: func(span nlu.Span) place.Hint {
+			return place.Hint{Known: valueOf(span).known, Inclusion: j.inclusion[span.Label], IsDate: valueOf(span).isDate}
+		},
 	}
 }
 

@@ -1,18 +1,16 @@
 // Each distinct verbatim of each slot is translated once, alone. That gives verbatim search its
-// candidates, and shows which slots hold names: those whose values are mostly written with capitals,
-// or mostly come back from the translator unchanged.
+// candidates, and shows which slots hold names. The default method then adds how it was translated in context.
 
 package port
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"unicode"
+	"time"
 
+	"calque/grammar/builtin"
 	"calque/nlu"
 	"calque/text"
 	"calque/text/morph"
@@ -23,19 +21,15 @@ import (
 // hardly ever found word for word.
 const maxValueWords = 4
 
-var (
-	// minNameShare is the share of a slot's distinct values that must look like names, for it to hold names.
-	minNameShare = knob("name", 0.5)
-	// minCopiedShare is the share above which all of its values are taken for names, even "target" or "iron bank".
-	minCopiedShare = knob("copied", 0.7)
-)
-
 type valueKey struct{ label, key string }
 
 // value is what is known of one verbatim of one slot.
 type value struct {
 	text        string
 	canonical   string
+	isDate      bool
+	isOwned     bool // every use is like "my dad"
+	uses        int
 	isListed    bool
 	capitalized bool     // somewhere other than at the start of an example
 	alone       []string // its translations out of context, the best first
@@ -68,7 +62,7 @@ func (j *job) valueKeys() []valueKey { return slices.SortedFunc(maps.Keys(j.valu
 func (j *job) addValue(label, verbatim string) *value {
 	key := valueKey{label, text.Key(verbatim)}
 	if j.values[key] == nil {
-		j.values[key] = &value{text: verbatim}
+		j.values[key] = &value{text: verbatim, isDate: len(builtin.FindKind(j.From, builtin.Date, verbatim, time.Time{})) > 0}
 	}
 	return j.values[key]
 }
@@ -79,6 +73,7 @@ func (j *job) gatherValues(lists []nlu.List) {
 		for _, span := range e.spans {
 			verbatim := e.source.Verbatim(span)
 			v := j.addValue(span.Label, verbatim)
+			v.isOwned, v.uses = (v.uses == 0 || v.isOwned) && j.isOwned(e.source.Text[:span.Start], e.source.Text[span.End:]), v.uses+1
 			v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(e.source, span))
 			v.capitalized = v.capitalized || span.Start > 0 && j.isWrittenAsName(verbatim) && e.source.Text != strings.ToUpper(e.source.Text)
 		}
@@ -96,23 +91,6 @@ func (j *job) gatherValues(lists []nlu.List) {
 	}
 }
 
-// isWrittenAsName reports whether every content word has a capital that it would not have as a common word.
-func (j *job) isWrittenAsName(verbatim string) bool {
-	if capitalizesNouns(j.From) {
-		return false
-	}
-	found := false
-	for _, word := range text.Words(verbatim) {
-		if word.Kind == text.Word && j.from.Class(word.Norm) == morph.Content && len(word.Norm) > 2 {
-			if !strings.ContainsFunc(verbatim[word.Start:word.End], unicode.IsUpper) || j.from.Capitalized(word.Norm) {
-				return false
-			}
-			found = true
-		}
-	}
-	return found
-}
-
 // learnValues translates the verbatims and the forms of the lists, and decides which are names.
 func (j *job) learnValues(lists []nlu.List) error {
 	j.gatherValues(lists)
@@ -122,7 +100,7 @@ func (j *job) learnValues(lists []nlu.List) error {
 	for _, key := range keys {
 		v := j.values[key]
 		if _, asked := index[key.key]; !asked && (v.isListed || j.Method != Consensus || len(text.Words(v.text)) <= maxValueWords) {
-			index[key.key], texts = len(texts), append(texts, v.text)
+			index[key.key], texts = len(texts), append(texts, j.plainSource(v.text))
 		}
 	}
 	search := j.search()
@@ -178,60 +156,6 @@ func (j *job) asListed(verbatim, translation string) string {
 
 func capitalizesNouns(tag string) bool { return text.BaseLanguage(tag) == "de" }
 
-func (j *job) findNames(keys []valueKey) {
-	type tally struct{ values, names float32 }
-	slots := map[string]tally{}
-	looksLikeName := func(key valueKey) bool {
-		v := j.values[key]
-		return v.capitalized || len(v.alone) > 0 && text.Key(v.alone[0]) == key.key
-	}
-	for _, key := range keys {
-		if v := j.values[key]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
-			t := slots[key.label]
-			if t.values++; looksLikeName(key) {
-				t.names++
-			}
-			slots[key.label] = t
-		}
-	}
-	if os.Getenv("K_show") != "" {
-		for _, l := range slices.Sorted(maps.Keys(slots)) {
-			fmt.Fprintf(os.Stderr, "%s %.0f %.2f; ", l, slots[l].values, slots[l].names/slots[l].values)
-		}
-	}
-	for _, key := range keys {
-		v := j.values[key]
-		// One made-up value that is translated keeps a slot with few values from being judged on them.
-		share := slots[key.label].names / (slots[key.label].values + 1)
-		switch {
-		case v.fixed != "":
-		case j.isVerbatim(key.label):
-			v.isName, v.isCopied = true, true
-		case j.Method == Consensus && j.uses(Copying):
-			v.isName = share >= minNameShare
-			v.isCopied = share >= minCopiedShare && !v.hasOwnTranslation(j.from)
-		}
-	}
-}
-
-// isVerbatim reports whether the user has said that a slot is never translated.
-func (j *job) isVerbatim(label string) bool {
-	concept := j.Ontology.Concepts[label]
-	return concept != nil && concept.Verbatim
-}
-
-// hasOwnTranslation reports whether a value of a slot of names is better left to the translator: one
-// that it knows under another name though it has capitals (London, Londres), or a phrase like "my boss".
-func (v *value) hasOwnTranslation(from *morph.Language) bool {
-	words := text.Words(v.text)
-	if len(words) == 0 || v.capitalized && len(words) == 1 && len(v.alone) > 0 && text.Key(v.alone[0]) != words[0].Norm {
-		return true
-	}
-	return !v.capitalized && slices.ContainsFunc(words, func(word text.Token) bool {
-		return from.Class(word.Norm) == morph.Determiner || from.Class(word.Norm) == morph.Pronoun
-	})
-}
-
 // refreshKnown weighs each translation by its rank alone, and by its share in context.
 func (v *value) refreshKnown() {
 	v.known = map[string]float32{}
@@ -259,7 +183,7 @@ func (v *value) best() string {
 	case v.fixed != "":
 		return v.fixed
 	case v.isCopied:
-		return v.text
+		return v.name()
 	}
 	best, strength := v.text, float32(-1)
 	for _, translation := range slices.Concat(slices.Sorted(maps.Keys(v.inContext)), v.alone) {

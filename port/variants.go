@@ -9,33 +9,56 @@ import (
 	"calque/translate"
 )
 
-// variants returns a candidate in each form of address that is wanted, and in its everyday phrasings.
-func (j *job) variants(c *candidate) (variants []nlu.Utterance) {
-	c.target = c.from.withTail(c.target)
-	forms := []morph.Formality{j.Formality}
-	if j.wantsBothForms() {
-		forms = []morph.Formality{morph.Informal, morph.Formal}
+const notAddressable = "%q cannot be put in the form of address that was asked for"
+
+// variant is one row to write for an example.
+type variant struct {
+	nlu.Utterance
+	*candidate
+}
+
+// variants returns the chosen candidates in the form of address that is wanted. By default the best
+// is made informal and the next formal, and an everyday phrasing is added, so that a few rows show
+// both the forms and the words that people may use.
+func (j *job) variants(chosen []*candidate) (variants []variant) {
+	add := func(c *candidate, form morph.Formality) bool {
+		u, ok := j.addressed(c, form)
+		if ok {
+			variants = append(variants, variant{u, c})
+		}
+		return ok
 	}
-	if c.target.Text == c.from.original.Text || forms[0] == morph.Neutral || !j.to.HasFormality() {
-		return []nlu.Utterance{c.target}
-	}
-	for _, form := range forms {
-		edits, ok := j.to.Readdress(c.target.Text, form, c.from.mood == morph.Command)
-		if u, applied := edited(c.target, j.outsideQuotes(c, edits)); ok && applied {
-			variants = append(variants, u)
+	if !j.wantsBothForms() || len(chosen) == 0 {
+		for _, c := range chosen {
+			add(c, j.Formality)
+		}
+	} else {
+		for i, form := range []morph.Formality{morph.Informal, morph.Formal} {
+			if c := chosen[min(i, len(chosen)-1)]; !add(c, form) {
+				add(c, morph.Neutral)
+			}
 		}
 	}
-	if j.wantsBothForms() && (len(variants) == 0 || j.to.FormalityOf(c.target.Text) == morph.Neutral) {
-		variants = append(variants, c.target)
-	}
 	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) && knob("rephrase", 1) > 0 {
-		for _, edits := range j.to.Rephrase(variants[0].Text) {
-			if u, ok := edited(variants[0], edits); ok {
-				variants = append(variants, u)
+		if phrasings := j.to.Rephrase(variants[0].Utterance.Text); len(phrasings) > 0 {
+			// Which one is arbitrary, but fixed.
+			if u, ok := edited(variants[0].Utterance, phrasings[len(variants[0].Utterance.Text)%len(phrasings)]); ok {
+				variants = append(variants, variant{u, variants[0].candidate})
 			}
 		}
 	}
 	return variants
+}
+
+// addressed returns a candidate in a form of address, or as it is for Neutral.
+func (j *job) addressed(c *candidate, form morph.Formality) (nlu.Utterance, bool) {
+	u := c.from.withTail(c.target)
+	if form == morph.Neutral || !j.to.HasFormality() || u.Text == c.from.original.Text {
+		return u, true
+	}
+	edits, ok := j.to.Readdress(u.Text, form, c.from.mood == morph.Command)
+	u, applied := edited(u, j.outsideQuotes(c, edits))
+	return u, ok && applied
 }
 
 // outsideQuotes drops the edits inside a name, a term or a long span: a title or a message is not

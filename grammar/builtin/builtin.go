@@ -167,20 +167,12 @@ const (
 )
 
 // InferKinds gives each concept the kind that reads nearly all its verbatims, if there is one.
-// Such a concept is open, unless the data lists its values or gives them canonical ones.
 func InferKinds(lang string, o *nlu.Ontology) {
 	if !Supports(lang) {
 		return
 	}
 	for _, concept := range o.Concepts {
-		if concept.Kind = inferKind(lang, concept); concept.Kind == "" {
-			continue
-		}
-		listed := false
-		for _, form := range concept.Forms {
-			listed = listed || form.Value != "" || form.Count == 0
-		}
-		concept.Closed = concept.Closed && listed
+		concept.Kind = inferKind(lang, concept)
 	}
 }
 

@@ -166,8 +166,8 @@ func TestInferKinds(t *testing.T) {
 		}
 		o := nlu.InferOntology(data)
 		InferKinds("en", o)
-		if c := o.Concepts["X"]; string(c.Kind) != strings.TrimPrefix(row[0], "none") || c.Closed != (c.Kind == "") {
-			t.Errorf("%v: kind %q, closed %t", row, c.Kind, c.Closed)
+		if c := o.Concepts["X"]; string(c.Kind) != strings.TrimPrefix(row[0], "none") {
+			t.Errorf("%v: kind %q", row, c.Kind)
 		}
 	}
 }

@@ -78,15 +78,8 @@ func (f *portFlags) source(cmd *cobra.Command, path string) (*format.Document, *
 func (f *portFlags) options(cmd *cobra.Command, base port.Options, data *nlu.Dataset, to string, output *format.Output) (options port.Options, err error) {
 	options = base
 	options.From, options.To, options.WholeWords = string(f.from), to, !output.Format.Holds.InWord
-	options.Ontology = nlu.InferOntology(data)
-	if f.ontology != "" {
-		file, err := nlu.ReadOntology(f.ontology)
-		if err != nil {
-			return options, err
-		}
-		for _, warning := range options.Ontology.Overlay(file) {
-			fmt.Fprintln(cmd.ErrOrStderr(), warning)
-		}
+	if options.Ontology, err = describeDataset(cmd, data, f.ontology); err != nil {
+		return options, err
 	}
 	if f.glossary == "" {
 		return options, nil

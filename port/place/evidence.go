@@ -3,6 +3,7 @@
 package place
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"calque/align"
@@ -20,12 +21,17 @@ type Pair struct {
 	Attention []float32
 	// Aligner, if set, gives a second opinion.
 	Aligner *align.Model
-	// Known, if set, returns translations of a span's verbatim: their text.Key, and a strength in (0, 1].
-	Known func(span nlu.Span) map[string]float32
-	// Inclusion is the result of Inclusions for the data.
-	Inclusion map[string]float32
+	// Hint, if set, says what is known of a span beyond this pair.
+	Hint func(span nlu.Span) Hint
 	// InWord allows a span on a part of a compound.
 	InWord bool
+}
+
+// Hint is what the rest of the data says of one span.
+type Hint struct {
+	Known     map[string]float32 // translations of its verbatim: their text.Key, and a strength in (0, 1]
+	Inclusion float32            // of its label, from Inclusions
+	IsDate    bool
 }
 
 // Inclusions returns each label's convention: of its spans that have a preposition or an article at
@@ -190,8 +196,8 @@ func (e *evidence) spanOver(span nlu.Span, first, end int) nlu.Span {
 	}
 	if stop := e.source.words[sourceEnd-1].End; span.End > stop {
 		mark := e.source.text[stop:span.End]
-		// A final full stop is the sentence's, unless the source sentence also ends inside the span.
-		if rest := e.Target[placed.End:]; len(rest) >= len(mark) && rest[:len(mark)] == mark && (len(rest) > len(mark) || span.End == len(e.source.text) || mark != ".") {
+		// A full stop belongs to an abbreviation, and goes when that is translated.
+		if strings.HasPrefix(e.Target[placed.End:], mark) && (mark != "." || e.target.words[end-1].Norm == e.source.words[sourceEnd-1].Norm) {
 			placed.End += len(mark)
 		}
 	}

@@ -45,6 +45,7 @@ const (
 	opensAlike
 	addsArticleToClause
 	addsPossessive
+	addsArticleToDate // "next week" is "la semaine prochaine"
 	// What the slot's own convention says of a function word at the start.
 	conventionAddsPreposition
 	conventionAddsArticle
@@ -82,6 +83,7 @@ var weights = [featureCount]float32{
 	opensOtherwise:              -0.23,
 	opensAlike:                  0.15,
 	addsArticleToClause:         0.88,
+	addsArticleToDate:           3,
 	addsPossessive:              0.45,
 	conventionAddsPreposition:   1.90,
 	conventionAddsArticle:       0.96,
@@ -96,21 +98,19 @@ type spanScorer struct {
 	*evidence
 	first, end int // the span's source words
 	key        string
-	known      map[string]float32
-	inclusion  float32
-	sums       [][summedFeatures]float32 // over the target words before each index
-	fateSums   [][]float32               // the same, for each content word of the span
-	pull       []float32                 // how much each target word has to do with the span
+	Hint
+	sums     [][summedFeatures]float32 // over the target words before each index
+	fateSums [][]float32               // the same, for each content word of the span
+	pull     []float32                 // how much each target word has to do with the span
 }
 
 func (e *evidence) scorer(span nlu.Span) *spanScorer {
 	s := &spanScorer{evidence: e, sums: make([][summedFeatures]float32, len(e.target.words)+1), pull: make([]float32, len(e.target.words))}
 	s.first, s.end = e.source.covered(span)
 	s.key = text.Join(e.source.words[s.first:s.end])
-	if e.Known != nil {
-		s.known = e.Known(span)
+	if e.Pair.Hint != nil {
+		s.Hint = e.Pair.Hint(span)
 	}
-	s.inclusion = e.Inclusion[span.Label]
 	hasMark := strings.ContainsAny(e.Source.Verbatim(span), clauseMarks)
 	for t := range e.target.words {
 		sum, kind := s.sums[t], 0
@@ -176,7 +176,7 @@ func (s *spanScorer) features(first, end int) (f [featureCount]float32) {
 		f[lengthRatio] = float32(math.Abs(math.Log(float64(targetBytes+3) / (1.15 * float64(sourceBytes+3)))))
 	}
 	key := text.Join(target.words[first:end])
-	f[knownTranslation], f[sameWords] = s.known[key], flag(key == s.key)
+	f[knownTranslation], f[sameWords] = s.Known[key], flag(key == s.key)
 	f[cutsWord] = flag(s.splitsWord(first)) + flag(s.splitsWord(end))
 
 	if key != s.key {
@@ -200,13 +200,15 @@ func (s *spanScorer) compareEdges(f *[featureCount]float32, first, end int) {
 	case sourceOpening == morph.Content:
 		f[addsFunctionWord], f[addsPreposition] = flag(opening != morph.Content), flag(opening == morph.Preposition)
 		f[addsPossessive], f[addsArticleToClause] = flag(opening == morph.Determiner), flag(opening == morph.Article && s.end-s.first > 2)
-		f[conventionAddsArticle] = s.inclusion * flag(opening == morph.Article)
-		f[conventionLeavesArticle] = s.inclusion * flag(before == morph.Article)
+		isBare := s.first == 0 || source.classes[s.first-1] != morph.Preposition && !isDeterminer(source.classes[s.first-1])
+		f[addsArticleToDate] = flag(s.IsDate && isBare && opening == morph.Article)
+		f[conventionAddsArticle] = s.Inclusion * flag(opening == morph.Article)
+		f[conventionLeavesArticle] = s.Inclusion * flag(before == morph.Article)
 	}
 	// A preposition just before the span in the source was left out on purpose.
 	if sourceOpening != morph.Preposition && (s.first == 0 || source.classes[s.first-1] != morph.Preposition) {
-		f[conventionAddsPreposition] = s.inclusion * flag(opening == morph.Preposition)
-		f[conventionLeavesPreposition] = s.inclusion * flag(before == morph.Preposition)
+		f[conventionAddsPreposition] = s.Inclusion * flag(opening == morph.Preposition)
+		f[conventionLeavesPreposition] = s.Inclusion * flag(before == morph.Preposition)
 	}
 	if opening >= morph.Pronoun {
 		f[opensAlike], f[opensOtherwise] = flag(opening == sourceOpening), flag(opening != sourceOpening)
@@ -227,12 +229,12 @@ func (s *spanScorer) score(first, end int) (sum float32) {
 
 // splitsWord reports whether an edge before target word t falls inside what is written as one word:
 // aujourd'hui, week-end or 17h, but not l'entrée or dis-moi.
-func (e *evidence) splitsWord(t int) bool {
-	if t == 0 || t == len(e.target.words) {
+func (s *spanScorer) splitsWord(t int) bool {
+	if t == 0 || t == len(s.target.words) {
 		return false
 	}
-	left, right := e.target.words[t-1], e.target.words[t]
-	gap := e.target.gap(t)
+	left, right := s.target.words[t-1], s.target.words[t]
+	gap := s.target.gap(t)
 	if gap != " " {
 		gap = strings.TrimSpace(text.Normalize(gap))
 	}
@@ -242,11 +244,17 @@ func (e *evidence) splitsWord(t int) bool {
 	case "":
 		return left.Kind != right.Kind && left.Kind != text.Unspaced && right.Kind != text.Unspaced && left.Kind != text.Symbol && right.Kind != text.Symbol
 	case "'":
-		return !e.To.Elided(left.Norm) && len(right.Norm) > 1
+		return !s.To.Elided(left.Norm) && len(right.Norm) > 1
 	case "-":
-		return e.target.classes[t] != morph.Pronoun || len(left.Norm) == 1
+		return s.target.classes[t] != morph.Pronoun || len(left.Norm) == 1 || !s.touchesPronoun()
 	}
 	return false
+}
+
+// touchesPronoun reports whether the span is a pronoun, or could be a verb that has one.
+func (s *spanScorer) touchesPronoun() bool {
+	classes := s.source.classes
+	return s.first == 0 || classes[s.first] == morph.Pronoun || s.end < len(classes) && classes[s.end] == morph.Pronoun
 }
 
 func isDeterminer(class morph.Class) bool { return class == morph.Article || class == morph.Determiner }

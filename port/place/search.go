@@ -45,7 +45,7 @@ func Search(pair Pair) (Placement, bool) {
 		return Placement{Certainty: 1, Presence: 1}, true
 	}
 	e := newEvidence(&pair)
-	if pair.InWord && pair.Known != nil {
+	if pair.InWord && pair.Hint != nil {
 		e.splitCompounds()
 	}
 	return e.search(pair.Source.Spans, 0, len(e.target.words))
@@ -154,7 +154,7 @@ func (s *spanScorer) eachRange(first, end, shortest int, visit func(start, stop 
 func (e *evidence) splitCompounds() {
 	for span := range nlu.Walk(e.Source.Spans) {
 		first, end := e.source.covered(*span)
-		known := e.Known(*span)
+		known := e.Hint(*span).Known
 		for t := 0; t < len(e.target.words); t++ {
 			word := e.target.words[t]
 			sharesWord := func(neighbour int) bool {
