@@ -150,6 +150,7 @@ func TestPlatformPorts(t *testing.T) {
 		{"dialogflow-cx", "de-DE", []string{"1 zum a=hall(Flur)"}, []string{"'supportedLanguageCodes':['de']", "KIND_MAP", "['hall','Flur'],'languageCode':'de'", "['WHERE?']},'languageCode':'de'"}},
 		{"clu", "fr", []string{"1 🎉 l'a=hall(entrée)"}, []string{"'offset':5,'length':6}],'dataset':'Test'", "{'language':'fr','values':['lobby','entrée']}", "{'language':'fr','regexPattern':'R[0-9]'}", "'multilingual':true"}},
 		{"luis", "fr", []string{"1 🎉 l'trip(a=hall(entrée))", "2 va à Room:to(x) ?"}, []string{"'fr-fr'", "[{'entity':'trip','startPos':5,'endPos':10},{'entity':'a',", "'^va à {Room:to}[?]'", "['lobby','entrée']"}},
+		{"luis", "fr", []string{"2 sors de l'Room:to(entrée)"}, []string{"'^sors de (l`|le |la ){Room:to}'"}},
 		{"snips", "pt-BR", []string{"1 ao a=hall(átrio)"}, []string{"'pt_br'", "'use_synonyms':true", "['átrio']"}},
 	} {
 		got := portRows(t, c.format, c.lang, c.rows)

@@ -23,19 +23,6 @@ import (
 // maxVariants bounds the samples that one example's elisions give.
 const maxVariants = 4
 
-// fullForms undoes elisions, by language.
-var fullForms = map[string]map[string][]string{
-	"fr": {
-		"l": {"le", "la"}, "d": {"de"}, "qu": {"que"}, "j": {"je"}, "m": {"me"}, "t": {"te"}, "s": {"se"}, "n": {"ne"},
-		"c": {"ce"}, "jusqu": {"jusque"}, "lorsqu": {"lorsque"}, "puisqu": {"puisque"},
-	},
-	"it": {
-		"l": {"il", "la"}, "d": {"di"}, "un": {"una"}, "all": {"al", "alla"}, "dall": {"dal", "dalla"}, "dell": {"del", "della"},
-		"nell": {"nel", "nella"}, "sull": {"sul", "sulla"}, "quest": {"questo", "questa"}, "quell": {"quel", "quella"},
-	},
-	"ca": {"l": {"el", "la"}, "d": {"de"}},
-}
-
 // spell returns the samples that stand for an example, or else the reason why there is none.
 func (d *Dialect) spell(u nlu.Utterance, lang string) (samples []string, reason string) {
 	variants := [][]string{nil}
@@ -61,7 +48,7 @@ func (d *Dialect) spell(u nlu.Utterance, lang string) (samples []string, reason 
 		}
 		var full []string
 		if done < len(u.Text) {
-			words, full = cutElision(words, lang)
+			words, full = platform.CutElision(words, lang)
 		}
 		if words, reason = d.clean(words); reason != "" {
 			return nil, reason
@@ -100,16 +87,6 @@ func withoutPossessive(words string) string {
 		return rest
 	}
 	return words
-}
-
-// cutElision takes an elided word off the end of words, and returns its full forms.
-func cutElision(words, lang string) (rest string, full []string) {
-	stem, elided := strings.CutSuffix(strings.TrimRight(words, " "), "'")
-	rest = strings.TrimRightFunc(stem, unicode.IsLetter)
-	if full = fullForms[text.BaseLanguage(lang)][strings.ToLower(stem[len(rest):])]; !elided || full == nil {
-		return words, nil
-	}
-	return rest, full
 }
 
 // clean applies the character rules to text between slots.

@@ -70,6 +70,10 @@ func (p *project) fill(lang string, data *nlu.Dataset, sets map[string]string) [
 		}
 		return clash(u)
 	})
+	depth := 3 // of an utterance in a project
+	if p.assets == nil {
+		depth = 1
+	}
 	for _, u := range admitted {
 		labels := jsontree.NewArray()
 		for s := range nlu.Walk(u.Spans) {
@@ -79,7 +83,7 @@ func (p *project) fill(lang string, data *nlu.Dataset, sets map[string]string) [
 		if sets[u.Source] != "" {
 			item.Set("dataset", sets[u.Source])
 		}
-		p.utterances.Append(item)
+		p.utterances.Append(item.Frozen(depth))
 	}
 	lists, more := platform.PortLists(data, kept.Lists, func(_, slot string) string { return slot })
 	for _, entity := range p.assets.Get("entities").Items() {

@@ -17,17 +17,13 @@ import (
 
 // Format is a LUIS application.
 var Format = &adapter.Format{
-	Name:   "luis",
-	Holds:  adapter.Holds{Intents: true, Nested: true, Values: true, Roles: true, Words: true, Lists: true, Regexes: true},
-	Detect: func(tree *adapter.Tree) bool { return platform.LoneMentions(tree, "luis_schema_version") },
-	Languages: func(tree *adapter.Tree) ([]string, error) {
-		r := &platform.Reader{Tree: tree}
-		tag := r.TagAt(r.LoneFile(jsontree.Object), "culture")
-		return []string{tag}, r.Err
-	},
-	Read:   read,
-	Port:   port,
-	Create: create,
+	Name:      "luis",
+	Holds:     adapter.Holds{Intents: true, Nested: true, Values: true, Roles: true, Words: true, Lists: true, Regexes: true},
+	Detect:    func(tree *adapter.Tree) bool { return platform.LoneMentions(tree, "luis_schema_version") },
+	Languages: platform.OneLanguage("culture"),
+	Read:      read,
+	Port:      port,
+	Create:    create,
 }
 
 var entrySyntax = platform.ValueAndSynonyms("canonicalForm", "list")

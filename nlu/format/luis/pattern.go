@@ -143,9 +143,13 @@ func (a *application) fillPattern(slots *platform.Slots, seen map[string][]strin
 
 // spellPattern returns the pattern of an example, with its final punctuation optional, or else the
 // reason why it has none. Origin is the example that it came from.
-func spellPattern(u, origin nlu.Utterance) (pattern, reason string) {
+func spellPattern(u, origin nlu.Utterance, lang string) (pattern, reason string) {
 	for words, span := range platform.Parts(u) {
 		if span != nil {
+			// A pattern is matched word for word, and another value may not elide.
+			if rest, full := platform.CutElision(pattern, lang); full != nil {
+				pattern = rest + "(" + pattern[len(rest):] + "|" + strings.Join(full, " |") + " )"
+			}
 			words = "{" + span.Slot() + "}"
 		} else if strings.ContainsAny(words, `[](){}|^`) {
 			return "", "it has a bracket or a sign that a pattern would take for syntax"

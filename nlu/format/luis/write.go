@@ -71,7 +71,7 @@ func (a *application) fill(source, data *nlu.Dataset) []adapter.Loss {
 		intents[intent.Get("name").Text()] = true
 	}
 	var examples []nlu.Utterance
-	patterns, seen, positions := jsontree.NewArray(), map[string]bool{}, platform.Positions(source.Utterances)
+	patterns, seen, positions := jsontree.NewArray(), map[string]string{}, platform.Positions(source.Utterances)
 	for _, u := range platform.BestFirst(data.Utterances) {
 		reason := a.undefined(u, intents)
 		if reason == "" && (!u.Pattern || len(u.Spans) == 0) {
@@ -83,12 +83,16 @@ func (a *application) fill(source, data *nlu.Dataset) []adapter.Loss {
 			origin = source.Utterances[i]
 		}
 		if reason == "" {
-			pattern, reason = spellPattern(u, origin)
+			pattern, reason = spellPattern(u, origin, tag)
 		}
-		if key := u.Template().String(); reason == "" && !seen[key] {
-			seen[key] = true
+		key := u.Template().String()
+		switch intent, taken := seen[key]; {
+		case reason == "" && !taken:
+			seen[key] = u.Intent
 			patterns.Append(jsontree.NewObject("pattern", pattern, "intent", u.Intent))
-		} else {
+		case reason == "" && intent != u.Intent:
+			losses = append(losses, adapter.LeftOut(u, "another intent has the same pattern"))
+		default:
 			losses = append(losses, adapter.LeftOut(u, cmp.Or(reason, platform.Repeated)))
 		}
 	}
@@ -97,7 +101,7 @@ func (a *application) fill(source, data *nlu.Dataset) []adapter.Loss {
 	version, _ := strconv.Atoi(major)
 	utterances := jsontree.NewArray()
 	for _, u := range examples {
-		utterances.Append(jsontree.NewObject("text", u.Text, "intent", u.Intent, "entities", newLabels(u, u.Spans, version >= 7)))
+		utterances.Append(jsontree.NewObject("text", u.Text, "intent", u.Intent, "entities", newLabels(u, u.Spans, version >= 7)).Frozen(2))
 	}
 	if a.root.Set("utterances", utterances); a.root.Get("patterns") != nil || len(seen) > 0 {
 		a.root.Set("patterns", patterns)

@@ -1,6 +1,7 @@
 package platform
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -63,6 +64,33 @@ func (r *Reader) Tag(n *jsontree.Node) string {
 func (r *Reader) TagAt(n *jsontree.Node, key string) string {
 	r.Text(n, key)
 	return r.Tag(n.Get(key))
+}
+
+// OneLanguage returns the Languages function of a single file whose root has its tag under a key.
+func OneLanguage(key string) func(*adapter.Tree) ([]string, error) {
+	return func(tree *adapter.Tree) ([]string, error) {
+		// A sound file needs no tree, which would take several times its size.
+		var members map[string]onlyText
+		name, _ := tree.Lone()
+		if content, _ := tree.Bytes(name); json.Unmarshal(content, &members) == nil {
+			if tag, err := text.ParseTag(string(members[key])); err == nil {
+				return []string{tag}, nil
+			}
+		}
+		r := &Reader{Tree: tree}
+		tag := r.TagAt(r.LoneFile(jsontree.Object), key)
+		return []string{tag}, r.Err
+	}
+}
+
+// onlyText is a JSON string. Any other value leaves it empty, and is not copied.
+type onlyText string
+
+func (s *onlyText) UnmarshalJSON(raw []byte) error {
+	if raw[0] != '"' {
+		return nil
+	}
+	return json.Unmarshal(raw, (*string)(s))
 }
 
 // Note returns a loss that concerns no one example.

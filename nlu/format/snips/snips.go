@@ -21,14 +21,10 @@ var Format = &adapter.Format{
 		return platform.LoneMentions(tree, "slot_name", "automatically_extensible") ||
 			platform.LoneMentions(tree, "utterances") && platform.LoneMentions(tree, "data") && !platform.LoneMentions(tree, "intent")
 	},
-	Languages: func(tree *adapter.Tree) ([]string, error) {
-		r := &platform.Reader{Tree: tree}
-		tag := r.TagAt(r.LoneFile(jsontree.Object), "language")
-		return []string{tag}, r.Err
-	},
-	Read:   read,
-	Port:   port,
-	Create: create,
+	Languages: platform.OneLanguage("language"),
+	Read:      read,
+	Port:      port,
+	Create:    create,
 }
 
 const builtInPrefix = "snips/"
@@ -127,7 +123,7 @@ func fill(root *jsontree.Node, data *nlu.Dataset, typeOf platform.TypeOf) []adap
 		case slices.ContainsFunc(u.Spans, func(s nlu.Span) bool { return typeOf(u.Intent, s.Label) == "" }):
 			losses = append(losses, adapter.LeftOut(u, platform.UnknownSlot))
 		default:
-			lists[u.Intent].Append(newUtterance(u, typeOf))
+			lists[u.Intent].Append(newUtterance(u, typeOf).Frozen(4))
 		}
 	}
 	values, more := platform.PortLists(data, nil, typeOf)
