@@ -94,7 +94,7 @@ type lattice struct {
 	logScales         []float64 // by position
 	trails            []trail
 	alive             []int32
-	spare             []edge
+	spare, likely     []edge
 	places            []int
 }
 
@@ -187,11 +187,12 @@ func (l *lattice) addEdges(id int32, sharpness float32) {
 	slot := &l.Slots[id]
 	l.slotSums = zeroed(l.slotSums, l.end-l.first)
 	for i := range l.slotSums {
+		var begin, in, end float32
 		for _, column := range slot.Columns {
-			for part, sum := range &l.sums[i*l.columns+int(column)] {
-				l.slotSums[i][part] += sum
-			}
+			sum := &l.sums[i*l.columns+int(column)]
+			begin, in, end = begin+sum[begins], in+sum[inside], end+sum[ends]
 		}
+		l.slotSums[i] = [parts]float32{begin, in, end}
 	}
 	var traits [traitSize]float32
 	for i := range traits {
@@ -205,21 +206,20 @@ func (l *lattice) addEdges(id int32, sharpness float32) {
 		opening := base + sums[0][begins]
 		for i := range min(len(sums), slot.Longest) {
 			opening += sums[i][inside]
-			e := edge{segment: segment{int32(first), int32(first + i + 1), id}, state: int32(len(l.states)), trust: -1}
+			seg, trust := segment{int32(first), int32(first + i + 1), id}, int32(-1)
 			length, place := l.traitsOf(first, first+i+1)
-			e.score = opening + sums[i][ends] + traits[length]
+			score := opening + sums[i][ends] + traits[length]
 			if place >= 0 {
-				e.score += traits[place]
+				score += traits[place]
 			}
-			for ; len(hits) > 0 && (hits[0].first < e.first || hits[0].first == e.first && hits[0].end <= e.end); hits = hits[1:] {
-				if h := hits[0]; h.label == slot.LabelID && h.first == e.first && h.end == e.end {
-					e.trust = h.trust + trustLevels*int32(min(i, 1))
-					e.score += traits[byTrust+e.trust]
+			for ; len(hits) > 0 && (hits[0].first < seg.first || hits[0].first == seg.first && hits[0].end <= seg.end); hits = hits[1:] {
+				if h := &hits[0]; h.label == slot.LabelID && h.first == seg.first && h.end == seg.end {
+					trust = h.trust + trustLevels*int32(min(i, 1))
+					score += traits[byTrust+trust]
 				}
 			}
-			if e.score > leastScore || slices.Contains(gold, e.segment) {
-				e.score = min(sharpness*e.score, mostScore)
-				l.edges = append(l.edges, e)
+			if score > leastScore || slices.Contains(gold, seg) {
+				l.edges = append(l.edges, edge{segment: seg, state: int32(len(l.states)), trust: trust, score: min(sharpness*score, mostScore)})
 			}
 		}
 	}

@@ -79,13 +79,21 @@ func (t *Tagger) Parse(s string, n int) ([]nlu.Utterance, error) {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.probability, a.probability) })
+	candidates = candidates[:min(n, len(candidates))]
 	marginals := map[segment]float64{}
-	for _, r := range readings {
-		for _, e := range r.likely {
-			marginals[e.segment] += r.Probability * e.marginal
+	for _, c := range candidates {
+		for _, seg := range c.segments {
+			marginals[seg] = 0
 		}
 	}
-	parses := make([]nlu.Utterance, min(n, len(candidates)))
+	for _, r := range readings {
+		for _, e := range r.likely {
+			if sum, wanted := marginals[e.segment]; wanted {
+				marginals[e.segment] = sum + r.Probability*e.marginal
+			}
+		}
+	}
+	parses := make([]nlu.Utterance, len(candidates))
 	for i := range parses {
 		c := candidates[i]
 		parses[i] = nlu.Utterance{Text: s, Intent: t.Intents.Classes[c.intent], Confidence: confidence(c.probability)}
@@ -110,6 +118,7 @@ type reading struct {
 func (t *Tagger) read(l *lattice, s *sentence, n int) []reading {
 	var readings []reading
 	var mass, strongest, total float64
+	l.likely = l.likely[:0]
 	l.scoreWords(s, 0, len(s.words))
 	for rank, guess := range t.Intents.Rank(s.words, max(n, rivalIntents)) {
 		r := reading{Guess: guess, rival: rank == 0 || rank < rivalIntents && guess.Probability >= leastRival}
@@ -120,11 +129,13 @@ func (t *Tagger) read(l *lattice, s *sentence, n int) []reading {
 		r.labellings, r.evidence = l.best(n), evidenceWeight*l.logSum
 		if r.rival {
 			mass, strongest = mass+r.Probability, max(strongest, r.evidence)
+			from := len(l.likely)
 			for _, e := range l.edges {
 				if e.marginal >= leastMarginal {
-					r.likely = append(r.likely, e)
+					l.likely = append(l.likely, e)
 				}
 			}
+			r.likely = l.likely[from:]
 		}
 		readings = append(readings, r)
 	}

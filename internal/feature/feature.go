@@ -30,41 +30,45 @@ func (k Key) WithText(s string) Key {
 // Index numbers keys from 0, in order of arrival. It is an open-addressed table, which unlike a
 // map is saved in a fixed order and is ready as soon as it is read.
 type Index struct {
-	Keys  []Key   // by number
-	Table []int32 // a key's number plus one, or 0; its length is a power of two
+	Keys []Key // by number
+	// Table holds a key's high bits above its number plus one, or 0. Its length is a power of two.
+	// With the low bits that chose the place, that tells keys apart without a second trip to memory.
+	Table []Key
 }
+
+const numberMask = 1<<28 - 1
 
 // Find returns the number of a key, or -1.
 func (x *Index) Find(key Key) int32 {
 	if len(x.Table) == 0 {
 		return -1
 	}
-	return x.Table[x.place(key)] - 1
+	return int32(*x.place(key)&numberMask) - 1
 }
 
 // Add returns the number of a key, and gives it the next one if it is new.
 func (x *Index) Add(key Key) int32 {
 	if 2*len(x.Keys) >= len(x.Table) {
-		x.Table = make([]int32, max(16, 2*len(x.Table)))
+		x.Table = make([]Key, max(16, 2*len(x.Table)))
 		for id, known := range x.Keys {
-			x.Table[x.place(known)] = int32(id + 1)
+			*x.place(known) = known&^numberMask | Key(id+1)
 		}
 	}
-	at := x.place(key)
-	if x.Table[at] == 0 {
+	entry := x.place(key)
+	if *entry == 0 {
 		x.Keys = append(x.Keys, key)
-		x.Table[at] = int32(len(x.Keys))
+		*entry = key&^numberMask | Key(len(x.Keys))
 	}
-	return x.Table[at] - 1
+	return int32(*entry&numberMask) - 1
 }
 
-func (x *Index) place(key Key) Key {
+func (x *Index) place(key Key) *Key {
 	mask := Key(len(x.Table) - 1)
 	at := key & mask
-	for x.Table[at] != 0 && x.Keys[x.Table[at]-1] != key {
+	for x.Table[at] != 0 && x.Table[at]^key > numberMask {
 		at = (at + 1) & mask
 	}
-	return at
+	return &x.Table[at]
 }
 
 // Phrase returns the key of a run of words. It can be built a word at a time, by WithText from 0.
