@@ -50,10 +50,11 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 	})
 	bySource := map[string][]nlu.Utterance{}
 	for _, e := range j.examples {
-		// A pattern's other fills have voted, and speak only if it has no translation of its own.
-		if !e.generated || !e.source.Pattern || len(bySource[e.source.ID]) == 0 {
-			bySource[e.source.ID] = append(bySource[e.source.ID], e.ported...)
+		// Each other fill of a pattern adds one row, which differs where agreement does.
+		if e.generated && e.source.Pattern {
+			e.ported = e.ported[:min(len(e.ported), 1)]
 		}
+		bySource[e.source.ID] = append(bySource[e.source.ID], e.ported...)
 	}
 	result := &Result{Dataset: &nlu.Dataset{Lang: j.To}}
 	owners := ownersOfFirstRows(bySource)

@@ -1,6 +1,7 @@
 package port
 
 import (
+	"cmp"
 	"slices"
 
 	"calque/nlu"
@@ -11,6 +12,9 @@ import (
 
 // minListStrength is how well attested a second translation of a form must be, to join its list.
 const minListStrength = 0.75
+
+// minSureScore is the translator's score under which a form is worth a look.
+const minSureScore = -0.6
 
 // labelOf returns the slot that a list's entry belongs to. Where the list names none, it is the
 // first slot whose examples use the entry.
@@ -67,6 +71,29 @@ func (v *value) forms(typed string) []string {
 		forms[0] = typed
 	}
 	return forms
+}
+
+// DoubtfulForm is a translation in a list that the translator was unsure of, and no example confirms.
+type DoubtfulForm struct {
+	List        string `json:"list"`
+	Form        string `json:"form"`
+	Translation string `json:"translation"`
+	score       float32
+}
+
+func (j *job) doubtfulForms(lists []nlu.List) (doubts []DoubtfulForm) {
+	for _, list := range lists {
+		for _, entry := range list.Entries {
+			for _, form := range entry.Forms {
+				v := j.values[valueKey{j.labelOf(list, entry), text.Key(form)}]
+				if !list.StandIn && v.fixed == "" && !v.isCopied && len(v.inContext) == 0 && v.score < minSureScore {
+					doubts = append(doubts, DoubtfulForm{list.Name, form, v.best(), v.score})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(doubts, func(a, b DoubtfulForm) int { return cmp.Compare(a.score, b.score) })
+	return doubts
 }
 
 // portPrompts translates what the assistant says, in the chosen form of address.

@@ -26,6 +26,8 @@ type Result struct {
 	Dataset    *nlu.Dataset
 	LeftOut    []LeftOut
 	Collisions []Collision
+	// DoubtfulForms come the least likely first.
+	DoubtfulForms []DoubtfulForm
 }
 
 // Include adds real target examples to the port. They replace the ported rows that read the same.
@@ -146,7 +148,7 @@ func Port(ctx context.Context, data *nlu.Dataset, options Options) (*Result, err
 	if result.Dataset.Prompts, err = j.portPrompts(data.Prompts); err != nil {
 		return nil, err
 	}
-	result.Collisions = j.collisions(data, result.Dataset)
+	result.Collisions, result.DoubtfulForms = j.collisions(data, result.Dataset), j.doubtfulForms(data.Lists)
 	return result, nil
 }
 

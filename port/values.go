@@ -6,12 +6,15 @@ package port
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"calque/grammar/builtin"
 	"calque/nlu"
+	"calque/port/place"
 	"calque/text"
 	"calque/text/morph"
 	"calque/translate"
@@ -33,6 +36,7 @@ type value struct {
 	isListed    bool
 	capitalized bool     // somewhere other than at the start of an example
 	alone       []string // its translations out of context, the best first
+	score       float32  // the translator's, for the first of them
 	isName      bool     // it gets capitals for the translator
 	isCopied    bool     // its translation is itself
 	fixed       string   // the translation that the user gave, in a glossary or trusted data
@@ -96,11 +100,21 @@ func (j *job) learnValues(lists []nlu.List) error {
 	j.gatherValues(lists)
 	keys := j.valueKeys()
 	var texts []string
-	index := map[string]int{}
+	indices, asks := map[string]int{}, map[*value][]int{}
+	ask := func(v *value, s string) {
+		if _, asked := indices[s]; !asked {
+			indices[s], texts = len(texts), append(texts, s)
+		}
+		asks[v] = append(asks[v], indices[s])
+	}
 	for _, key := range keys {
 		v := j.values[key]
-		if _, asked := index[key.key]; !asked && (v.isListed || j.Method != Consensus || len(text.Words(v.text)) <= maxValueWords) {
-			index[key.key], texts = len(texts), append(texts, j.plainSource(v.text))
+		if v.isListed || j.Method != Consensus || len(text.Words(v.text)) <= maxValueWords {
+			ask(v, j.plainSource(v.text))
+		}
+		// A listed form may have no example to correct it, so it gets a second try, as a sentence.
+		if v.isListed && j.uses(Dressing) && !j.Fast {
+			ask(v, withInitial(j.plainSource(v.text), unicode.ToTitle)+".")
 		}
 	}
 	search := j.search()
@@ -112,11 +126,11 @@ func (j *job) learnValues(lists []nlu.List) error {
 	}
 	for _, key := range keys {
 		v := j.values[key]
-		if i, asked := index[key.key]; asked {
-			for _, c := range answers[i] {
-				v.alone = append(v.alone, j.bare(v.text, c.Text))
-			}
+		var candidates []translate.Candidate
+		for _, i := range asks[v] {
+			candidates = append(candidates, answers[i]...)
 		}
+		j.setAlone(v, candidates)
 		v.fixed = cmp.Or(j.glossary.translations[key.key], j.trusted.formOf(key.label, v.canonical))
 	}
 	j.findNames(keys)
@@ -124,6 +138,38 @@ func (j *job) learnValues(lists []nlu.List) error {
 		v.refreshKnown()
 	}
 	return nil
+}
+
+// setAlone ranks a value's translations by their summed likelihood, without those that are plainly not one.
+func (j *job) setAlone(v *value, candidates []translate.Candidate) {
+	weights := map[string]float32{}
+	for _, c := range candidates {
+		translation := j.bare(v.text, c.Text)
+		if key := text.Key(translation); !j.isJunk(v.text, translation) {
+			if weights[key] == 0 {
+				v.alone = append(v.alone, translation)
+			}
+			weights[key] += exp(c.Score())
+		}
+	}
+	slices.SortStableFunc(v.alone, func(a, b string) int { return cmp.Compare(weights[text.Key(b)], weights[text.Key(a)]) })
+	v.score = -math.MaxFloat32
+	for _, c := range candidates {
+		if len(v.alone) > 0 && text.Key(j.bare(v.text, c.Text)) == text.Key(v.alone[0]) {
+			v.score = max(v.score, c.Score())
+		}
+	}
+}
+
+// isJunk recognises what a model writes when a word alone gives it nothing to go on: "a) et c)".
+func (j *job) isJunk(verbatim, translation string) bool {
+	pair := place.WordPair(verbatim, translation)
+	keepsContent := slices.ContainsFunc(pair.Target, func(word string) bool { return j.to.Class(word) == morph.Content || slices.Contains(pair.Source, word) })
+	isAllContent := !slices.ContainsFunc(pair.Source, func(word string) bool { return j.from.Class(word) != morph.Content })
+	const listMarks = "():;"
+	return len(translation) > 3*len(verbatim)+12 || repeats(pair.Target) > repeats(pair.Source) ||
+		strings.ContainsAny(translation, listMarks) && !strings.ContainsAny(verbatim, listMarks) ||
+		isAllContent && len(pair.Source) > 0 && !keepsContent
 }
 
 // bare strips from the translation of a verbatim what the translator added: an article, a capital, a full stop.

@@ -177,13 +177,17 @@ func (s *segment) escaped(plain string) string {
 
 // restored puts the fixed parts back into a translation, or fails if it has lost something.
 func (s *segment) restored(translation string) (string, bool) {
-	if strings.TrimSpace(translation) == "" || len(LostNumbers(s.outside(), translation)) > 0 ||
+	standIns := StandIns(s.source, len(s.fixed))
+	hasOwnWord := slices.ContainsFunc(text.Words(translation), func(word text.Token) bool {
+		return !slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(standIn, translation[word.Start:word.End]) })
+	})
+	if !hasOwnWord || len(LostNumbers(s.outside(), translation)) > 0 ||
 		slices.ContainsFunc(s.required, func(term string) bool { return Occurrences(translation, term) == nil }) {
 		return "", false
 	}
 	var pairs []string
 	lastMarkup := -1
-	for i, standIn := range StandIns(s.source, len(s.fixed)) {
+	for i, standIn := range standIns {
 		r, at := s.fixed[i], strings.Index(translation, standIn)
 		part := s.source[r.Start:r.End]
 		if strings.Count(translation, standIn) != 1 {

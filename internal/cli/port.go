@@ -156,7 +156,7 @@ func (c *portCall) write(cmd *cobra.Command, data *nlu.Dataset, targets []*targe
 		}
 		for i, t := range group {
 			s := summarize(data, t.result.Dataset, t.result.LeftOut, losses[i], t.output.Path)
-			s.Collisions = append(s.Collisions, t.result.Collisions...)
+			s.Collisions, s.DoubtfulForms = append(s.Collisions, t.result.Collisions...), t.result.DoubtfulForms
 			if err := s.print(cmd, c.asJSON); err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ import (
 
 	"calque/nlu"
 	"calque/nlu/format"
+	"calque/nlu/format/adapter"
 	"calque/port"
 )
 
@@ -22,18 +23,19 @@ const (
 
 // summary is what port and project say at the end.
 type summary struct {
-	Lang         string           `json:"lang"`
-	Output       string           `json:"output"`
-	Examples     int              `json:"examples"`
-	Ported       int              `json:"ported"`
-	Rows         int              `json:"rows"`
-	LeftOut      []noted          `json:"left_out"`
-	Collisions   []port.Collision `json:"collisions"`
-	Doubtful     []noted          `json:"doubtful"`
-	Notes        []noted          `json:"notes"`
-	Untranslated []string         `json:"untranslated,omitempty"`
-	Unmatched    []string         `json:"unmatched,omitempty"`
-	losses       []format.Loss
+	Lang          string              `json:"lang"`
+	Output        string              `json:"output"`
+	Examples      int                 `json:"examples"`
+	Ported        int                 `json:"ported"`
+	Rows          int                 `json:"rows"`
+	LeftOut       []noted             `json:"left_out"`
+	Collisions    []port.Collision    `json:"collisions"`
+	Doubtful      []noted             `json:"doubtful"`
+	DoubtfulForms []port.DoubtfulForm `json:"doubtful_forms,omitempty"`
+	Notes         []noted             `json:"notes"`
+	Untranslated  []string            `json:"untranslated,omitempty"`
+	Unmatched     []string            `json:"unmatched,omitempty"`
+	losses        []format.Loss
 }
 
 // noted is a source example, or another part of the data, with a remark.
@@ -53,7 +55,7 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 	}
 	sources, rows := map[string]nlu.Utterance{}, map[string]int{}
 	note := func(id, reason string) noted {
-		return noted{ID: id, Place: sources[id].Place.String(), Text: sources[id].Text, Reason: reason}
+		return noted{ID: id, Place: sources[id].Place.String(), Text: wordsOf(sources[id]), Reason: reason}
 	}
 	for _, u := range source.Utterances {
 		sources[u.ID] = u
@@ -62,6 +64,9 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 		if rows[u.Source]++; rows[u.Source] == 1 && u.Source != "" && u.Confidence < doubtfulBelow {
 			doubt := note(u.Source, "")
 			doubt.Translation, doubt.Confidence = withoutValues(u).String(), u.Confidence
+			if u.Pattern {
+				doubt.Translation = wordsOf(u)
+			}
 			s.Doubtful = append(s.Doubtful, doubt)
 		}
 	}
@@ -72,7 +77,9 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 	}
 	for _, loss := range losses {
 		if loss.LeftOut {
-			s.Rows--
+			if s.Rows--; loss.Reason == adapter.Repeated {
+				continue
+			}
 			if rows[loss.ID]--; rows[loss.ID] == 0 {
 				s.LeftOut = append(s.LeftOut, note(loss.ID, loss.Reason))
 				continue
@@ -86,6 +93,14 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 		}
 	}
 	return s
+}
+
+// wordsOf returns an example's text, with a pattern's slots in place of their stand-in values.
+func wordsOf(u nlu.Utterance) string {
+	if u.Pattern {
+		return u.Template().String()
+	}
+	return u.Text
 }
 
 // withoutValues returns u with only the labels and roles of its spans, for showing.
@@ -117,6 +132,9 @@ func (s *summary) print(cmd *cobra.Command, asJSON bool) error {
 	})
 	section(w, "Least sure, for a speaker to check first", s.Doubtful, func(n noted) string {
 		return fmt.Sprintf("%s: %q → %s", cmp.Or(n.Place, n.ID), n.Text, n.Translation)
+	})
+	section(w, "List entries to check, as no example confirms them", s.DoubtfulForms[:min(len(s.DoubtfulForms), doubtsShown)], func(f port.DoubtfulForm) string {
+		return fmt.Sprintf("%s: %q → %q", f.List, f.Form, f.Translation)
 	})
 	if len(s.losses) > 0 {
 		fmt.Fprintln(w, "Notes on the format:")

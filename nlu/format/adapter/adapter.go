@@ -87,12 +87,15 @@ func LeftOut(u nlu.Utterance, reason string) Loss { return Loss{cmp.Or(u.Source,
 // Changed returns the loss of a detail of an example.
 func Changed(u nlu.Utterance, reason string) Loss { return Loss{cmp.Or(u.Source, u.ID), reason, false} }
 
+// Repeated is the reason for leaving out an example that the output holds already.
+const Repeated = "it repeats another example"
+
 // Distinct keeps the first of the examples that share a key, for platforms that refuse duplicates.
 func Distinct(utterances []nlu.Utterance, key func(nlu.Utterance) string) (kept []nlu.Utterance, losses []Loss) {
 	seen := map[string]bool{}
 	for _, u := range utterances {
 		if k := key(u); seen[k] {
-			losses = append(losses, LeftOut(u, "it repeats another example"))
+			losses = append(losses, LeftOut(u, Repeated))
 		} else {
 			seen[k], kept = true, append(kept, u)
 		}

@@ -95,7 +95,7 @@ func (f *filler) place(u, origin nlu.Utterance, lang string) string {
 func (f *filler) register(h holder, sample, sourceTemplate string) (reason string) {
 	key := sampleKey(sample)
 	if f.seen[h][key] {
-		return platform.Repeated
+		return adapter.Repeated
 	}
 	if h.slot == "" {
 		first, taken := f.claims[key]

@@ -93,7 +93,7 @@ func (a *application) fill(source, data *nlu.Dataset) []adapter.Loss {
 		case reason == "" && intent != u.Intent:
 			losses = append(losses, adapter.LeftOut(u, "another intent has the same pattern"))
 		default:
-			losses = append(losses, adapter.LeftOut(u, cmp.Or(reason, platform.Repeated)))
+			losses = append(losses, adapter.LeftOut(u, cmp.Or(reason, adapter.Repeated)))
 		}
 	}
 	examples, refused := platform.Admit(examples, nil, maxUtteranceLength, platform.OneIntentEach(nil))

@@ -15,7 +15,6 @@ import (
 const (
 	UnknownIntent = "its intent is not in the export"
 	UnknownSlot   = "it has a slot that its intent lacks"
-	Repeated      = "it repeats another example"
 	Blank         = "it has no words"
 )
 
@@ -66,7 +65,7 @@ func Admit(utterances, kept []nlu.Utterance, limit int, problem func(nlu.Utteran
 		case Length(u.Text) > limit:
 			reason = TooLong(limit)
 		case seen[key(u)]:
-			reason = Repeated
+			reason = adapter.Repeated
 		case problem != nil:
 			reason = problem(u)
 		}
