@@ -34,7 +34,7 @@ func (u Utterance) MarshalJSON() ([]byte, error) {
 	if row = appendName(row, "intent", u.Intent, u.Extra); u.Intent == "" {
 		row = append(appendKey(row, "intent"), `""`...)
 	}
-	row = appendSpans(appendKey(row, "spans"), u.Text, u.Spans)
+	row = appendSpans(appendKey(row, "spans"), indexCodePoints(u.Text), u.Spans)
 	row = appendName(row, "source", u.Source, u.Extra)
 	row = appendConfidence(row, u.Confidence)
 	if u.Pattern {
@@ -43,20 +43,20 @@ func (u Utterance) MarshalJSON() ([]byte, error) {
 	return append(AppendJSONFields(row, u.Extra, rowFields), '}'), nil
 }
 
-func appendSpans(row []byte, text string, spans []Span) []byte {
+func appendSpans(row []byte, index codePointIndex, spans []Span) []byte {
 	row = append(row, '[')
 	for i, s := range spans {
 		if i > 0 {
 			row = append(row, ',')
 		}
-		row = fmt.Appendf(row, `{"start":%d,"end":%d`, utf8.RuneCountInString(text[:s.Start]), utf8.RuneCountInString(text[:s.End]))
+		row = fmt.Appendf(row, `{"start":%d,"end":%d`, index.fromBytes(s.Start), index.fromBytes(s.End))
 		row = appendName(row, "label", s.Label, s.Extra)
 		row = appendName(row, "value", s.Value, s.Extra)
 		row = appendName(row, "role", s.Role, s.Extra)
 		row = appendName(row, "group", s.Group, s.Extra)
 		row = appendConfidence(row, s.Confidence)
 		if len(s.Children) > 0 {
-			row = appendSpans(appendKey(row, "children"), text, s.Children)
+			row = appendSpans(appendKey(row, "children"), index, s.Children)
 		}
 		row = append(AppendJSONFields(row, s.Extra, spanFields), '}')
 	}
@@ -150,11 +150,11 @@ func (u *Utterance) UnmarshalJSON(row []byte) error {
 		return err
 	}
 	u.Extra = fields.Rest()
-	u.Spans, err = readSpans(spans, u.Text, 1)
+	u.Spans, err = readSpans(spans, u.Text, indexCodePoints(u.Text), 1)
 	return err
 }
 
-func readSpans(objects []JSONFields, text string, depth int) (spans []Span, err error) {
+func readSpans(objects []JSONFields, text string, index codePointIndex, depth int) (spans []Span, err error) {
 	for _, fields := range objects {
 		if depth > MaxSpanDepth {
 			return nil, fmt.Errorf("spans nest deeper than the limit of %d; flatten them", MaxSpanDepth)
@@ -177,8 +177,8 @@ func readSpans(objects []JSONFields, text string, depth int) (spans []Span, err 
 				return nil, err
 			}
 		}
-		s.Start, s.End, s.Extra = CodePoints.ToBytes(text, s.Start), CodePoints.ToBytes(text, s.End), fields.Rest()
-		if s.Children, err = readSpans(children, text, depth+1); err != nil {
+		s.Start, s.End, s.Extra = index.toBytes(s.Start), index.toBytes(s.End), fields.Rest()
+		if s.Children, err = readSpans(children, text, index, depth+1); err != nil {
 			return nil, err
 		}
 		spans = append(spans, s)

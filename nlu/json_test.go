@@ -22,6 +22,21 @@ func TestRowsSurviveARoundTrip(t *testing.T) {
 	}
 }
 
+func TestCodePointIndexAgreesWithCounting(t *testing.T) {
+	for _, text := range []string{"", "abc", "é🎉a東"} {
+		index := indexCodePoints(text)
+		for offset := -2; offset < len(text)+3; offset++ {
+			bytes := CodePoints.ToBytes(text, offset)
+			if got := index.toBytes(offset); got != bytes {
+				t.Errorf("%q: code point %d is at byte %d, want %d", text, offset, got, bytes)
+			}
+			if bytes >= 0 && bytes <= len(text) && index.fromBytes(bytes) != offset {
+				t.Errorf("%q: byte %d is code point %d, want %d", text, bytes, index.fromBytes(bytes), offset)
+			}
+		}
+	}
+}
+
 func TestOffsetUnits(t *testing.T) {
 	const text = "é🎉a"
 	for unit, offsets := range map[Unit][]int{CodePoints: {0, 1, 2, 3}, UTF16: {0, 1, 3, 4}} {

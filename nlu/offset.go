@@ -1,6 +1,7 @@
 package nlu
 
 import (
+	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -44,4 +45,33 @@ func (unit Unit) width(r rune) int {
 		return utf16.RuneLen(r)
 	}
 	return 1
+}
+
+// codePointIndex converts many offsets into one text without counting from its start each time.
+// It holds the byte offset of each code point, and then the text's length.
+type codePointIndex []int
+
+func indexCodePoints(text string) codePointIndex {
+	index := make(codePointIndex, 0, len(text)+1)
+	for offset := range text {
+		index = append(index, offset)
+	}
+	return append(index, len(text))
+}
+
+// fromBytes is CodePoints.FromBytes.
+func (index codePointIndex) fromBytes(offset int) int {
+	count, _ := slices.BinarySearch(index, offset)
+	return count
+}
+
+// toBytes is CodePoints.ToBytes.
+func (index codePointIndex) toBytes(offset int) int {
+	switch {
+	case offset < 0:
+		return -1
+	case offset >= len(index):
+		return index[len(index)-1] + 1
+	}
+	return index[offset]
 }
