@@ -87,6 +87,8 @@ func TestGlossaries(t *testing.T) {
 		{"Acme\naccount\tcompte\nZip\t\n", "en", "fr", "Acme=Acme | account=compte | Zip=Zip"},
 		{"Acme\nSmith, Jones & Co\nZip\n", "en", "fr", "Acme=Acme | Smith, Jones & Co=Smith, Jones & Co | Zip=Zip"},
 		{"", "en", "fr", ""},
+		{"```tsv\nAcme\naccount\tcompte\n```\n", "en", "fr", "Acme=Acme | account=compte"},
+		{"~~~\naccount,compte\n~~~\n", "en", "fr", "account=compte"},
 		{"en,fr,note\ncat,chat,a\tb\ndog,chien\n", "en", "fr", "cat=chat | dog=chien"},
 		{several, "en", "fr-CA", "email=courriel | Acme=Acme"},
 		{several, "en-GB", "de", "email=E-Mail | Acme=Acme | account=Konto"},

@@ -83,7 +83,8 @@ func splitQuoted(path, content string, separator rune) ([]row, error) {
 	}
 }
 
-// appendRow leaves out blank rows, comments, and the line by which Excel is told the separator.
+// appendRow leaves out blank rows, comments, Markdown fences, and the line by which Excel is told
+// the separator.
 func appendRow(rows []row, cells []string, place files.Place) []row {
 	filled := 0
 	for n, cell := range cells {
@@ -91,13 +92,14 @@ func appendRow(rows []row, cells []string, place files.Place) []row {
 			filled = n + 1
 		}
 	}
-	if filled == 0 || strings.HasPrefix(cells[0], "# ") || place.Line == 1 && cells[0] == "sep=" {
+	if filled == 0 || filled == 1 && fence.MatchString(cells[0]) || strings.HasPrefix(cells[0], "# ") || place.Line == 1 && cells[0] == "sep=" {
 		return rows
 	}
 	return append(rows, row{cells[:filled], place})
 }
 
 var (
+	fence        = regexp.MustCompile("^(```+|~~~+) ?\\w*$")
 	quoted       = regexp.MustCompile(`"[^"]*"`)
 	decimalComma = regexp.MustCompile(`; ?-?\d+,\d`)
 )
@@ -112,7 +114,7 @@ func findSeparator(path, content string) rune {
 	content = quoted.ReplaceAllString(content[:min(len(content), sampleBytes)], "_")
 	var lines, tabs, semicolons, commas int
 	for line := range strings.Lines(decimalComma.ReplaceAllString(content, ";")) {
-		if strings.TrimSpace(line) != "" {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && !fence.MatchString(trimmed) {
 			lines++
 		}
 		tabs += min(1, strings.Count(line, "\t"))
