@@ -39,6 +39,7 @@ func TestReading(t *testing.T) {
 		{"a.tsv", "Rome?\tRome ?\t[IN:GO [SL:TO Rome ] ? ]", "top | 1 GO TO(Rome)?"},
 		{"a.tsv", "domain\tutterance\tsemantic_parse\nmap\tgo!\t[IN:GO go ! ]", "top | 2 GO go!"},
 		{"a", "fly\tfrom ORIGIN(CITY(Boston))\n\nhello", "notation | 1 fly from ORIGIN(CITY(Boston)) | 3  hello"},
+		{"a", "greet\thello\nfly\tto city(Rome)", "notation | 1 greet hello | 2 fly to city(Rome)"},
 		{"a.csv", "\ufeffsep=;\r\nOur examples;\r\n;\r\n Intent ;Utterance\r\ngreet;\"hi; you\"\r\n;\r\nsum;'=1+1\r\n", "csv | 5 greet hi; you | 7 sum =1+1"},
 		{"a", "intent, text\ngreet, \"hi, you\"", "csv | 2 greet hi, you"},
 		{"a", "text\tlabel\tannotated\nto Rome\tfly\tto city(Rome)\n'tis (so)\tyes\n", `csv | 2 fly to city(Rome) | 3 yes 'tis \(so\)`},

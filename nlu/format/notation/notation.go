@@ -24,7 +24,7 @@ var Format = &adapter.Format{
 	Create:     create,
 }
 
-var labelled = regexp.MustCompile(`^[^{<\n][^\n]*?[\w"]\([^()\n]+\)`)
+var labelled = regexp.MustCompile(`^[^{<\n](?s:.*?)[\w"]\([^()\n]+\)`)
 
 func detect(tree *adapter.Tree) bool {
 	head := tree.LoneHead()
