@@ -142,10 +142,12 @@ func (b *builder) outputLayer() outputLayer {
 }
 
 func (b *builder) outputBias() []float32 {
-	if b.isT5() {
+	// T5 has none, and transformers lets a Marian checkpoint leave it out.
+	const name = "final_logits_bias"
+	if !b.has(name) {
 		return make([]float32, b.DecoderVocabulary)
 	}
-	return b.vector("final_logits_bias", b.DecoderVocabulary)
+	return b.vector(name, b.DecoderVocabulary)
 }
 
 // embeddingName returns the name of a side's embeddings. A checkpoint may keep only one copy of a
@@ -169,11 +171,15 @@ func (b *builder) outputName() string {
 
 func (b *builder) firstPresent(names ...string) string {
 	for _, name := range names {
-		if b.arrays[name] != nil || b.checkpoint != nil && b.checkpoint.Has(name) {
+		if b.has(name) {
 			return name
 		}
 	}
 	return names[0]
+}
+
+func (b *builder) has(name string) bool {
+	return b.arrays[name] != nil || b.checkpoint != nil && b.checkpoint.Has(name)
 }
 
 func (b *builder) norm(name string) norm {

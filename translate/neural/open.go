@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -174,8 +175,8 @@ func (t *Translator) openVocabularies(source *modelFiles, c *config, options Opt
 		}
 		return err
 	}
-	if modelFrom, modelTo, named := pairInName(options.Model); named && (modelFrom != from || modelTo != to) {
-		return wrongPair("it goes from " + modelFrom + " to " + modelTo)
+	if pair := pairName.FindStringSubmatch(filepath.Base(options.Model)); pair != nil && (pair[1] != from || pair[2] != to) {
+		return wrongPair("it goes from " + pair[1] + " to " + pair[2])
 	}
 	targetTable := "vocab.json"
 	if !c.SharedVocabulary {
@@ -183,6 +184,10 @@ func (t *Translator) openVocabularies(source *modelFiles, c *config, options Opt
 	}
 	if t.source, err = newVocabulary(source, "source.spm", "vocab.json", c.Vocabulary); err != nil {
 		return err
+	}
+	// Some models on the hub came with the target's table alone, and would write nonsense.
+	if t.source.listedShare() < minListedShare {
+		return wrongPair("its vocab.json lacks most of the pieces in its source.spm")
 	}
 	if t.target, err = newVocabulary(source, "target.spm", targetTable, c.DecoderVocabulary); err != nil {
 		return err
@@ -195,16 +200,9 @@ func (t *Translator) openVocabularies(source *modelFiles, c *config, options Opt
 	return nil
 }
 
-// pairInName reads the languages off a name that ends like opus-mt-en-fr. Longer codes may be
-// families of languages, and say nothing.
-func pairInName(name string) (from, to string, named bool) {
-	parts := strings.Split(filepath.Base(name), "-")
-	if len(parts) < 4 || parts[0] != "opus" {
-		return "", "", false
-	}
-	from, to = parts[len(parts)-2], parts[len(parts)-1]
-	return from, to, len(from) == 2 && len(to) == 2
-}
+// pairName matches the names that give a model's languages. Longer codes may be families of languages,
+// and a longer name is a fine-tuned model's, which may end in anything.
+var pairName = regexp.MustCompile(`^opus-(?:mt|tatoeba)(?:-tc-big|-tc-base)?-([a-z]{2})-([a-z]{2})$`)
 
 // languageToken returns the token that asks a Marian model for a language, or "" if it has only one.
 func languageToken(ids map[string]int32, to string) (token string, found bool) {
@@ -212,6 +210,9 @@ func languageToken(ids map[string]int32, to string) (token string, found bool) {
 	base, _ := tag.Base()
 	script, _ := tag.Script()
 	codes := []string{strings.ReplaceAll(to, "-", "_")}
+	if to == "pt-BR" {
+		codes = append(codes, "pob") // OPUS's own code
+	}
 	// The models name the standard member of a macrolanguage.
 	for _, code := range []string{map[string]string{"zh": "cmn", "ar": "arb", "no": "nob", "ms": "zsm", "fa": "pes"}[base.String()], base.ISO3(), base.String()} {
 		codes = append(codes, code+"_"+script.String(), code)

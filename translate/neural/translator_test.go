@@ -194,7 +194,48 @@ func TestThePairPicksTheModel(t *testing.T) {
 	}
 }
 
+func TestANameGivesThePair(t *testing.T) {
+	t.Setenv("CALQUE_CACHE", t.TempDir())
+	for name, want := range map[string]string{
+		"opus-mt-en-de": "it goes from en to de", "opus-mt-tc-big-fr-en": "it goes from fr to en",
+		"opus-mt-en-fr-finetuned-en-to-fr": "", "opus-mt-en-fr-v2": "",
+	} {
+		dir := filepath.Join(t.TempDir(), name)
+		if err := os.Rename(testmodel.Marian(t), dir); err != nil {
+			t.Fatal(err)
+		}
+		if want == "" {
+			openModel(t, Options{Model: dir})
+		} else if _, err := Open(context.Background(), Options{From: "en", To: "fr", Model: dir}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v; want %q", name, err, want)
+		}
+	}
+}
+
+func TestATableForAnotherLanguageIsRefused(t *testing.T) {
+	t.Setenv("CALQUE_CACHE", t.TempDir())
+	dir := testmodel.Marian(t)
+	os.WriteFile(filepath.Join(dir, "vocab.json"), []byte(`{"</s>": 0, "<unk>": 1, "▁네": 2, ".": 3}`), 0o600)
+	if _, err := Open(context.Background(), Options{From: "en", To: "ko", Model: dir}); err == nil || !strings.Contains(err.Error(), "lacks most of the pieces") {
+		t.Error(err)
+	}
+}
+
+func TestTheOutputBiasIsOptional(t *testing.T) {
+	t.Setenv("CALQUE_CACHE", t.TempDir())
+	dir := testmodel.Marian(t)
+	file := filepath.Join(dir, "model.safetensors")
+	content, _ := os.ReadFile(file)
+	os.WriteFile(file, []byte(strings.Replace(string(content), "final_logits_bias", "other_logits_bias", 1)), 0o600)
+	if bias := openModel(t, Options{Model: dir}).network.output.bias; slices.Min(bias) != 0 || slices.Max(bias) != 0 {
+		t.Errorf("the bias is %v", bias)
+	}
+}
+
 func TestLanguageToken(t *testing.T) {
+	if got, _ := languageToken(map[string]int32{">>por<<": 1, ">>pob<<": 2}, "pt-BR"); got != ">>pob<<" {
+		t.Errorf("pt-BR: %q", got)
+	}
 	ids := map[string]int32{">>fra<<": 1, ">>cmn_Hans<<": 2, ">>cmn_Hant<<": 3, ">>pt_BR<<": 4, ">>es<<": 5}
 	for tag, want := range map[string]string{"fr-CA": ">>fra<<", "zh": ">>cmn_Hans<<", "zh-TW": ">>cmn_Hant<<", "pt-BR": ">>pt_BR<<", "es": ">>es<<", "fi": ""} {
 		if got, found := languageToken(ids, tag); got != want || found != (want != "") {

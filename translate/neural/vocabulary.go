@@ -58,6 +58,20 @@ func newVocabulary(source *modelFiles, modelFile, tableFile string, size int) (*
 	return v, nil
 }
 
+// minListedShare is far below the listedShare of a sound model, which is near 1.
+const minListedShare = 1.0 / 3
+
+// listedShare returns the share of the SentencePiece model's pieces that have an id in Marian's table.
+func (v *vocabulary) listedShare() float64 {
+	listed := 0
+	for id := range int32(v.model.Size()) {
+		if _, found := v.ids[v.model.PieceText(id)]; found {
+			listed++
+		}
+	}
+	return float64(listed) / float64(v.model.Size())
+}
+
 func isLanguageToken(piece string) bool {
 	return strings.HasPrefix(piece, ">>") && strings.HasSuffix(piece, "<<")
 }
