@@ -136,7 +136,7 @@ func TestPlatformPorts(t *testing.T) {
 		format, lang string
 		rows, want   []string
 	}{
-		{"alexa", "fr", []string{"1 🎉 Va, d’a(entrée) à l'b(office) ?"}, []string{"fr-FR.json", "['Va de {a} à le {b}','Va de {a} à la {b}']", "'own':1.50", "invocation name is kept"}},
+		{"alexa", "fr", []string{"1 🎉 Va, d’a(entrée) à l'b(office) ?"}, []string{"fr-FR.json", "['Va de {a} au {b}','Va de {a} à la {b}']", "'own':1.50", "invocation name is kept"}},
 		{"alexa", "fr", []string{"1 Qu’est-ce - la n. b. a. de a(x)'s fin."}, []string{"['Qu`est-ce la n. b. a. de {a} fin']"}},
 		{"alexa", "fr", []string{"3 dans a=hall(entrée)"}, []string{"'samples':['dans {a}']", "{'id':'H','name':{'value':'hall','synonyms':['entrée']}}", "keeps the source`s"}},
 		{"alexa", "ja", []string{"1 a(東京)からb(大阪)まで"}, []string{"ja-JP.json", "['{a} から {b} まで']"}},
@@ -150,7 +150,7 @@ func TestPlatformPorts(t *testing.T) {
 		{"dialogflow-cx", "de-DE", []string{"1 zum a=hall(Flur)"}, []string{"'supportedLanguageCodes':['de']", "KIND_MAP", "['hall','Flur'],'languageCode':'de'", "['WHERE?']},'languageCode':'de'"}},
 		{"clu", "fr", []string{"1 🎉 l'a=hall(entrée)"}, []string{"'offset':5,'length':6}],'dataset':'Test'", "{'language':'fr','values':['lobby','entrée']}", "{'language':'fr','regexPattern':'R[0-9]'}", "'multilingual':true"}},
 		{"luis", "fr", []string{"1 🎉 l'trip(a=hall(entrée))", "2 va à Room:to(x) ?"}, []string{"'fr-fr'", "[{'entity':'trip','startPos':5,'endPos':10},{'entity':'a',", "'^va à {Room:to}[?]'", "['lobby','entrée']"}},
-		{"luis", "fr", []string{"2 sors de l'Room:to(entrée)"}, []string{"'^sors de (l`|le |la ){Room:to}'"}},
+		{"luis", "fr", []string{"2 sors de l'Room:to(entrée)"}, []string{"'^sors (de l`|du |de la ){Room:to}'"}},
 		{"snips", "pt-BR", []string{"1 ao a=hall(átrio)"}, []string{"'pt_br'", "'use_synonyms':true", "['átrio']"}},
 	} {
 		got := portRows(t, c.format, c.lang, c.rows)
