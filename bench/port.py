@@ -17,6 +17,7 @@ from common import Usage
 SETS = ["massive-fr", "massive-de", "massive-es", "massive-ja", "mtop-flat-fr"]
 CALQUE_FLAGS = {
     "calque": [],
+    "calque-single": ["--without", "variants"],
     "calque-fast": ["--fast"],
     "calque-vote": ["--method", "vote"],
     "calque-translate": ["--method", "translate"],

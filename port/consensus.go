@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"calque/nlu"
 	"calque/port/place"
@@ -128,7 +129,7 @@ func (j *job) rank(e *example) {
 		f := c.faith
 		c.quality = weightScore*c.Score() + weightPresence*log(c.placement.Presence) -
 			weightDropped*f.dropped - weightInvented*f.invented - weightUntranslated*f.untranslated - weightRepeated*f.repeated -
-			weightWrongValue*flag(f.wrongValue) - weightWrongMood*flag(f.wrongMood) + c.support
+			weightWrongValue*f.wrongValue - weightWrongMood*flag(f.wrongMood) + c.support
 		if len(j.Trusted) > 0 {
 			c.quality += weightTrusted * (j.trusted.likeness(c.target, e.source.Intent) - 0.5)
 		}
@@ -191,24 +192,43 @@ func (j *job) asDressed(d *dressed, phrase string) string {
 }
 
 var (
-	// keepWithin is how far behind the best a further candidate may be, and keepMost how many are kept.
+	// keepWithin is how far behind the best the second candidate may be.
 	keepWithin = knob("within", 1)
-	keepMost   = int(knob("most", 2))
+	// weightNovelty is what it gains for each word that the best lacks, and twice that inside a span.
+	weightNovelty = knob("novelty", 0)
 )
 
-// choose keeps the best candidate, and those nearly as good that say it differently.
+// choose keeps the best candidate, and one nearly as good that says it differently.
 func (j *job) choose(e *example) {
+	var best, second *candidate
+	var secondMerit float32
 	for _, c := range usable(e.candidates) {
+		if best != nil && (!j.uses(Varying) || c.quality < best.quality-keepWithin) {
+			break
+		}
 		if _, ok := j.addressed(c, j.Formality); !ok {
 			continue
 		}
-		if len(e.chosen) > 0 && (!j.uses(Varying) || len(e.chosen) == keepMost || c.quality < e.chosen[0].quality-keepWithin) {
-			break
+		j.enforceValues(c)
+		if c.confidence = confidenceOf(c); best == nil {
+			best, e.chosen = c, []*candidate{c}
+			continue
 		}
-		if j.enforceValues(c); !slices.ContainsFunc(e.chosen, func(other *candidate) bool { return text.Key(other.target.Text) == text.Key(c.target.Text) }) {
-			c.confidence, e.chosen = confidenceOf(c), append(e.chosen, c)
+		novelty := novelWords(c.target, best.target)
+		if merit := c.quality + weightNovelty*novelty; text.Key(c.target.Text) != text.Key(best.target.Text) && (second == nil || merit > secondMerit) {
+			second, secondMerit, e.chosen = c, merit, []*candidate{best, c}
 		}
 	}
+}
+
+func novelWords(u, other nlu.Utterance) (count float32) {
+	known := strings.Fields(text.Key(other.Text))
+	for _, word := range text.Words(u.Text) {
+		if !slices.Contains(known, word.Norm) {
+			count += 1 + flag(slices.ContainsFunc(u.Spans, func(s nlu.Span) bool { return s.Start <= word.Start && word.End <= s.End }))
+		}
+	}
+	return min(count, 3)
 }
 
 // enforceValues writes a copied or fixed value into its span, where the translator would not.
@@ -226,7 +246,7 @@ func (j *job) enforceValues(c *candidate) {
 func confidenceOf(c *candidate) float32 {
 	f := c.faith
 	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
-	return spanConfidence(c.placement) * float32(math.Exp(float64(c.Score()/2-doubt/2-flag(f.wrongValue))))
+	return spanConfidence(c.placement) * float32(math.Exp(float64(c.Score()/2-doubt/2-f.wrongValue)))
 }
 
 func spanConfidence(p place.Placement) float32 { return p.Certainty }

@@ -41,6 +41,8 @@ const (
 // spacedOut matches the spaces that a tokeniser left: before a mark, and in "What 's" or "do n't".
 var spacedOut = regexp.MustCompile(`\S( +)(?:[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b|n['’]t\b)`)
 
+var spacedClock = regexp.MustCompile(`\d( : )\d\d\b`)
+
 const finalMarks = ".?!…。？！؟"
 
 func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
@@ -99,6 +101,9 @@ func spaced(s string, r translate.Range, standIn string) string {
 func (j *job) addDress(edits *editList, u nlu.Utterance, mood morph.Mood, style dressStyle) {
 	if text.BaseLanguage(j.From) == "en" {
 		addEnglishDress(edits, u, mood == morph.Command && style == otherDress)
+	}
+	for _, match := range spacedClock.FindAllStringSubmatchIndex(u.Text, -1) {
+		edits.add(match[2], match[3], ":")
 	}
 	for _, match := range spacedOut.FindAllStringSubmatchIndex(u.Text, -1) {
 		edits.add(match[2], match[3], "")

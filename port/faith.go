@@ -16,11 +16,13 @@ import (
 	"calque/text/morph"
 )
 
+var unknownValue = knob("unknown", 0.3)
+
 // faith is how well a candidate renders its source. Each field is a count of words, or a share of one.
 type faith struct {
 	dropped, invented, untranslated, repeated float32
-	// wrongValue means that a number, date or time no longer means the same.
-	wrongValue bool
+	// wrongValue is 1 if a number, date or time no longer means the same, and less if it may not.
+	wrongValue float32
 	// wrongMood means that a command became a statement: "wake me up" as "je me réveille".
 	wrongMood bool
 }
@@ -105,7 +107,7 @@ func (j *job) measureFaith(c *candidate, valueOf func(nlu.Span) *value, copyRate
 			f.untranslated += 1 - copyRates[word]
 		}
 	}
-	f.wrongValue = builtin.Compare(j.From, c.from.Text, j.To, c.Text) == builtin.Different
+	f.wrongValue = map[builtin.Verdict]float32{builtin.Different: 1, builtin.Unknown: unknownValue}[builtin.Compare(j.From, c.from.Text, j.To, c.Text)]
 	f.wrongMood = c.from.mood == morph.Command && j.to.Class(pair.Target[0]) == morph.Pronoun && j.from.Class(pair.Source[0]) != morph.Pronoun
 	if j.aligner == nil {
 		return f
