@@ -3,7 +3,6 @@ package port
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -39,7 +38,7 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 		for _, v := range j.variants(e.chosen) {
 			if u, ok := j.undress(v.from, v.Utterance); ok {
 				u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
-				u.Confidence = max(math.Round(1000*float64(v.confidence)), 1) / 1000
+				u.Confidence = rounded(v.confidence)
 				j.restoreValues(e, &u)
 				e.ported = append(e.ported, u)
 			}

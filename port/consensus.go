@@ -13,6 +13,7 @@ import (
 	"calque/nlu"
 	"calque/port/place"
 	"calque/text"
+	"calque/text/morph"
 	"calque/translate"
 )
 
@@ -88,9 +89,7 @@ type placedValue struct {
 func placedValues(c *candidate, valueOf func(nlu.Span) *value) (values []placedValue) {
 	for i, span := range leaves(c.target.Spans) {
 		translation := c.target.Verbatim(*span)
-		if at := slices.Index(c.from.standIns, translation); at >= 0 {
-			translation = c.from.standIns[at+1]
-		}
+		translation = morph.Apply(translation, c.from.unmasking(translation))
 		values = append(values, placedValue{valueOf(*span), i, translation})
 	}
 	return values
@@ -135,7 +134,7 @@ func (j *job) rank(e *example) {
 		}
 		for _, v := range c.values {
 			if v.isCopied || v.fixed != "" {
-				c.quality -= weightUncopied * flag(text.Key(v.translation) != text.Key(v.best()))
+				c.quality -= weightUncopied * flag(v.refuses(v.translation))
 			} else if len(v.alone) > 0 {
 				c.quality -= weightUnusualValue * (1 - v.known[text.Key(v.translation)])
 			}
@@ -158,16 +157,20 @@ func (j *job) repairs() (attempts []attempt) {
 		threshold = fastRepairBelow
 	}
 	for _, e := range j.examples {
-		if len(e.candidates) == 0 {
+		if e.reason != "" || e.dressed.isSettled {
 			continue
 		}
-		best := e.candidates[0]
+		best := &candidate{quality: -math.MaxFloat32}
+		if len(e.candidates) > 0 {
+			best = e.candidates[0]
+		}
 		required := translate.LostNumbers(e.dressed.Text, best.Text)
 		isPoor := best.quality < threshold*float32(math.Sqrt(max(float64(len(text.Words(e.source.Text)))/8, 1)))
 		for _, span := range leaves(e.source.Spans) {
 			v := j.valueOf(e.source, *span)
 			translation := v.best()
-			isSure := v.isCopied || v.fixed != "" || isPoor && v.known[text.Key(translation)] >= 0.7
+			isRefused := slices.ContainsFunc(best.values, func(p placedValue) bool { return p.value == v && v.refuses(p.translation) })
+			isSure := isRefused || isPoor && v.known[text.Key(translation)] >= 0.7
 			isMasked := len(translate.Occurrences(e.dressed.Text, v.text)) == 0
 			if isSure && !isMasked && len(translate.Occurrences(best.Text, translation)) == 0 && len(translate.LostNumbers(v.text, "")) == 0 {
 				required = append(required, j.asDressed(&e.dressed, translation))
@@ -234,7 +237,7 @@ func novelWords(u, other nlu.Utterance) (count float32) {
 // enforceValues writes a copied or fixed value into its span, where the translator would not.
 func (j *job) enforceValues(c *candidate) {
 	for _, v := range c.values {
-		if (v.isCopied || v.fixed != "") && text.Key(v.translation) != text.Key(v.best()) {
+		if v.refuses(v.translation) {
 			if u, ok := refilled(c.target, v.leaf, v.best(), j.to); ok {
 				c.target = u
 			}
@@ -246,10 +249,11 @@ func (j *job) enforceValues(c *candidate) {
 func confidenceOf(c *candidate) float32 {
 	f := c.faith
 	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
-	return spanConfidence(c.placement) * float32(math.Exp(float64(c.Score()/2-doubt/2-f.wrongValue)))
+	return c.placement.Certainty * float32(math.Exp(float64(c.Score()/2-doubt/2-f.wrongValue)))
 }
 
-func spanConfidence(p place.Placement) float32 { return p.Certainty }
+// rounded keeps three digits of a confidence, and keeps it above 0, which means unknown.
+func rounded(confidence float32) float64 { return max(math.Round(1000*float64(confidence)), 1) / 1000 }
 
 func log(x float32) float32 { return float32(math.Log(float64(x))) }
 func exp(x float32) float32 { return float32(math.Exp(float64(x))) }

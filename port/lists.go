@@ -41,11 +41,11 @@ func (j *job) portLists(lists []nlu.List) []nlu.List {
 		}
 		ported[i].Entries = nil
 		for _, entry := range list.Entries {
-			translated, label := nlu.Entry{Value: entry.Value}, j.labelOf(list, entry)
+			translated, label, seen := nlu.Entry{Value: entry.Value}, j.labelOf(list, entry), map[string]bool{}
 			for _, form := range entry.Forms {
 				for _, translation := range j.values[valueKey{label, text.Key(form)}].forms(form) {
-					if !slices.Contains(translated.Forms, translation) {
-						translated.Forms = append(translated.Forms, translation)
+					if !seen[translation] {
+						translated.Forms, seen[translation] = append(translated.Forms, translation), true
 					}
 					if translated.Value == "" && text.Key(translation) != text.Key(form) {
 						translated.Value = form
@@ -58,12 +58,14 @@ func (j *job) portLists(lists []nlu.List) []nlu.List {
 	return ported
 }
 
-// forms returns the translations of a listed form. One that is only copied keeps its spelling.
+// forms returns the translations of a listed form. One that is only copied keeps its spelling, and a
+// name that the translator knows by another, such as Germany, gets both.
 func (v *value) forms(typed string) []string {
 	forms := []string{v.best()}
-	for _, translation := range v.alone {
+	for rank, translation := range v.alone {
 		key := text.Key(translation)
-		if v.known[key] >= minListStrength && v.fixed == "" && !v.isCopied && key != text.Key(forms[0]) {
+		isOtherName := v.isCopied && rank == 0 && v.score >= minSureScore && startsUpper(typed)
+		if (isOtherName || !v.isCopied && v.known[key] >= minListStrength) && v.fixed == "" && !v.isTitle && key != text.Key(forms[0]) {
 			forms = append(forms, translation)
 		}
 	}
@@ -84,8 +86,9 @@ type DoubtfulForm struct {
 func (j *job) doubtfulForms(lists []nlu.List) (doubts []DoubtfulForm) {
 	for _, list := range lists {
 		for _, entry := range list.Entries {
+			label := j.labelOf(list, entry)
 			for _, form := range entry.Forms {
-				v := j.values[valueKey{j.labelOf(list, entry), text.Key(form)}]
+				v := j.values[valueKey{label, text.Key(form)}]
 				if !list.StandIn && v.fixed == "" && !v.isCopied && len(v.inContext) == 0 && v.score < minSureScore {
 					doubts = append(doubts, DoubtfulForm{list.Name, form, v.best(), v.score})
 				}

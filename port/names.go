@@ -18,7 +18,7 @@ import (
 var (
 	// minNameShare is the share above which a slot's values get capitals, and the translator decides.
 	minNameShare = knob("name", 0.4)
-	// minCopiedShare is the share above which they are all copied, even "target" or "iron bank".
+	// minCopiedShare is the share of unchanged values above which the others are copied too.
 	minCopiedShare = knob("copied", 0.6)
 	// labelShare is what a label that speaks of works or brands adds to the share.
 	labelShare = knob("label", 0.45)
@@ -48,23 +48,29 @@ func (j *job) isWrittenAsName(verbatim string) bool {
 }
 
 func (j *job) findNames(keys []valueKey) {
-	values, names := map[string]float32{}, map[string]float32{}
+	values, unchanged, names := map[string]float32{}, map[string]float32{}, map[string]float32{}
 	for _, key := range keys {
 		if v := j.values[key]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
 			values[key.label]++
+			unchanged[key.label] += flag(text.Key(v.alone[0]) == key.key)
 			names[key.label] += flag(v.capitalized || text.Key(v.alone[0]) == key.key)
 		}
 	}
 	for _, key := range keys {
 		// One made-up value that is translated keeps a slot with few values from being judged on them.
-		share := names[key.label]/(values[key.label]+1) + labelShare*flag(titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label))
+		count, isTitle := values[key.label]+1, titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label)
 		switch v := j.values[key]; {
 		case v.fixed != "":
 		case j.isVerbatim(key.label):
-			v.isName, v.isCopied = true, true
-		case j.Method == Consensus && j.uses(Copying) && !v.isDate && !j.isCommonPhrase(key, v):
-			v.isName = share >= minNameShare
-			v.isCopied = share >= minCopiedShare && !v.isExonym()
+			v.isName, v.isCopied, v.isTitle = true, true, true
+		case j.Method == Consensus && j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle):
+			v.isName = names[key.label]/count+labelShare*flag(isTitle) >= minNameShare
+			v.isCopied = unchanged[key.label]/count+labelShare*flag(isTitle) >= minCopiedShare
+			v.isTitle = v.isCopied && isTitle
+		}
+		// A glossary term holds inside a name too.
+		if terms, _ := j.glossary.find(j.values[key].text); len(terms) > 0 && !j.isVerbatim(key.label) {
+			j.values[key].isCopied, j.values[key].isTitle = false, false
 		}
 	}
 }
@@ -76,22 +82,22 @@ func (j *job) isVerbatim(label string) bool {
 }
 
 // isCommonPhrase reports whether a value describes and does not name, as in "my boss".
-func (j *job) isCommonPhrase(key valueKey, v *value) bool {
+func (j *job) isCommonPhrase(v *value, isTitle bool) bool {
 	words := text.Words(v.text)
-	if v.capitalized || len(words) == 0 || titleLabel.MatchString(key.label) && len(words) > 2 {
+	if v.capitalized || len(words) == 0 || isTitle && len(words) > 2 {
 		return false
 	}
 	return j.from.Class(words[0].Norm) == morph.Determiner || len(words) == 1 && j.from.Class(words[0].Norm) == morph.Pronoun ||
-		v.isOwned && len(v.alone) > 0 && text.Key(v.alone[0]) != key.key
+		v.isOwned && len(v.alone) > 0 && text.Key(v.alone[0]) != text.Join(words)
 }
 
-// isExonym reports whether the translator knows a name in another spelling: London as Londres.
-func (v *value) isExonym() bool {
-	if len(v.alone) == 0 || !v.capitalized {
+// refuses reports whether a translation in context goes against what is fixed or copied. A name that
+// is not a title may become another name, as Germany becomes Allemagne, but not a common word.
+func (v *value) refuses(translation string) bool {
+	if v.fixed == "" && (!v.isCopied || !v.isTitle && strings.ContainsFunc(translation, unicode.IsUpper)) {
 		return false
 	}
-	name, translation := text.Key(v.name()), text.Key(v.alone[0])
-	return name != translation && !strings.Contains(name+translation, " ") && min(len(name), len(translation)) > 3 && name[:2] == translation[:2]
+	return text.Key(translation) != text.Key(v.best())
 }
 
 // name returns a value without an English possessive, which is grammar and not part of it.
@@ -104,7 +110,8 @@ func (v *value) name() string {
 
 // isOwned reports whether a span is the whole of a phrase like "my dad".
 func (j *job) isOwned(before, after string) bool {
-	previous, next := text.Words(before), text.Words(after)
+	const window = 40
+	previous, next := text.Words(before[max(len(before)-window, 0):]), text.Words(after[:min(len(after), window)])
 	return len(previous) > 0 && j.from.Class(previous[len(previous)-1].Norm) == morph.Determiner &&
 		!slices.ContainsFunc(next[:min(len(next), 1)], func(word text.Token) bool { return j.from.Class(word.Norm) == morph.Content })
 }

@@ -164,8 +164,12 @@ func newJob(ctx context.Context, data *nlu.Dataset, options Options) (*job, erro
 		j.Progress = func(string, int, int) {}
 	}
 	j.trusted, j.phrasebook = newTrusted(options.Trusted), newPhrasebook(j.From, j.To)
+	ids := map[string]bool{}
 	for i, u := range data.Utterances {
-		u.ID = cmp.Or(u.ID, strconv.Itoa(i+1))
+		if u.ID = cmp.Or(u.ID, strconv.Itoa(i+1)); ids[u.ID] {
+			return nil, u.Place.Errorf("give each example its own", "the ID %q is used twice", u.ID)
+		}
+		ids[u.ID] = true
 		u.Spans = nlu.CloneSpans(u.Spans)
 		if err := u.Check(); err != nil {
 			return nil, err

@@ -81,6 +81,8 @@ var hardCases = []struct {
 		`Météo à LOCATION="Miami Florida"(CITY(Miami) STATE=Florida(Floride))`},
 	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417.", "Billet/0 4471."}}, "billet 4471"},
 	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417."}}, `left out: "Billet 4417." changes the number 4471`},
+	{"de", "a hotel", lines{"a hotel": {"- Ein/0 Hotel."}}, "ein Hotel"},
+	{"fr", "My card is lost. It was new and blue.", lines{"my card is lost it was new and blue": {"Carte/1 perdue/3."}}, `left out: "Carte perdue." drops a sentence`},
 	{"fr", " ", nil, "left out: it is blank"},
 	{"fr", "-", lines{"": {"invented"}}, "-"},
 	{"fr", "🎉", lines{"X1": {"invented"}}, "🎉"},
@@ -128,6 +130,24 @@ func TestNamesAreCopied(t *testing.T) {
 	data := dataset("by artist(Adele)", "by artist(Prince)", "by artist(Nina Simone)", "by artist(Tina Turner)", "a song of artist(Iron Maiden)")
 	script := lines{"a song of Iron Maiden": {"Une/0 chanson/1 de/2 vierge/4 ferrée/3."}, "a song of X1": {}, "Iron Maiden": {"vierge ferrée"}}
 	if got := mustPort(t, data, script, Options{}).String(); !strings.HasSuffix(got, "une chanson d'artist(Iron Maiden)") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestNamesWithTheirOwnTranslation(t *testing.T) {
+	data := dataset("to place(Oslo)", "to place(Lima)", "to place(Paris)", "to place(Rome)", "to place(Germany)")
+	data.Lists = []nlu.List{{Labels: []string{"place"}, Entries: []nlu.Entry{{Forms: []string{"Spain"}}, {Forms: []string{"Quito"}}}}}
+	result := mustPort(t, data, lines{"to Germany": {"En/0 Allemagne/1."}, "Germany": {"Allemagne"}, "Spain": {"Espagne"}}, Options{})
+	if got := fmt.Sprint(result, result.Dataset.Lists[0].Entries); !strings.HasSuffix(got, "en place=Germany(Allemagne) [{Spain [Spain Espagne]} { [Quito]}]") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestStandInsNeverShow(t *testing.T) {
+	data := dataset("my item(parcel AB1234)", "the item(parcel AB1234)", "a item(parcel AB1234) 🎉 X1 🎉 ZX12345,000")
+	data.Lists = []nlu.List{{Labels: []string{"item"}, Entries: []nlu.Entry{{Forms: []string{"parcel AB1234"}}}}}
+	result := mustPort(t, data, nil, Options{To: "nl"})
+	if got := strings.ToUpper(fmt.Sprint(result, result.Dataset.Lists)); strings.Count(got, "X1 ") != 1 || strings.Count(got, "AB1234") != 4 || !strings.Contains(got, "ZX12345") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -3,7 +3,6 @@ package port
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"calque/align"
@@ -61,12 +60,12 @@ func Project(ctx context.Context, data *nlu.Dataset, translations []nlu.Utteranc
 			result.LeftOut = append(result.LeftOut, LeftOut{e.original(), e.reason})
 			continue
 		}
-		u := e.source
-		u.Text, u.Spans, u.Source, u.Confidence = given[u.ID], nil, u.ID, 1
+		u, confidence := e.source, float32(1)
+		u.Text, u.Spans, u.Source = given[u.ID], nil, u.ID
 		for _, p := range passages[e] {
-			u.Spans, u.Confidence = append(u.Spans, shifted(p.target.Spans, p.offset)...), u.Confidence*float64(spanConfidence(p.placement))
+			u.Spans, confidence = append(u.Spans, shifted(p.target.Spans, p.offset)...), confidence*p.placement.Certainty
 		}
-		u.Confidence = max(math.Round(1000*u.Confidence), 1) / 1000
+		u.Confidence = rounded(confidence)
 		j.restoreValues(e, &u)
 		result.Dataset.Utterances = append(result.Dataset.Utterances, u)
 	}
@@ -110,7 +109,9 @@ func (j *job) gatherEvidence(given map[string]string) (map[*example][]passage, e
 			target := translation[part.target.Start:part.target.End]
 			c := &candidate{from: &dressed{Utterance: part.source, original: part.source}, target: nlu.Utterance{Text: target}}
 			c.Text, pairs = target, append(pairs, place.WordPair(part.source.Text, target))
-			if len(part.source.Spans) > 0 {
+			if len(part.source.Spans) > 0 && max(len(pairs[len(pairs)-1].Source), len(pairs[len(pairs)-1].Target)) > align.MaxTokens {
+				e.reason = fmt.Sprintf("its sentences cannot be paired with the translation's, and it has over %d words; split it", align.MaxTokens)
+			} else if len(part.source.Spans) > 0 {
 				passages[e], annotated = append(passages[e], passage{c, part.target.Start}), append(annotated, c)
 				forced = append(forced, translate.Request{Text: part.source.Text, Given: []string{target}, Attention: true})
 				free = append(free, translate.Request{Text: j.dress(part.source, fullDress).Text, Beam: 1})
@@ -127,9 +128,6 @@ func (j *job) gatherEvidence(given map[string]string) (map[*example][]passage, e
 				annotated[i].Candidate = scored
 			}
 		}
-	}
-	if knob("free", 1) == 0 {
-		free = nil
 	}
 	answers, err := j.ask("Translating examples", free)
 	for i, answer := range answers {

@@ -39,6 +39,7 @@ type value struct {
 	score       float32  // the translator's, for the first of them
 	isName      bool     // it gets capitals for the translator
 	isCopied    bool     // its translation is itself
+	isTitle     bool     // always, even where the translator knows another name
 	fixed       string   // the translation that the user gave, in a glossary or trusted data
 	// known holds the strength of each translation, by text.Key.
 	known map[string]float32
@@ -74,21 +75,22 @@ func (j *job) addValue(label, verbatim string) *value {
 func (j *job) gatherValues(lists []nlu.List) {
 	j.values = map[valueKey]*value{}
 	for _, e := range j.examples {
+		isShouted := e.source.Text == strings.ToUpper(e.source.Text)
 		for _, span := range e.spans {
 			verbatim := e.source.Verbatim(span)
 			v := j.addValue(span.Label, verbatim)
 			v.isOwned, v.uses = (v.uses == 0 || v.isOwned) && j.isOwned(e.source.Text[:span.Start], e.source.Text[span.End:]), v.uses+1
 			v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(e.source, span))
-			v.capitalized = v.capitalized || span.Start > 0 && j.isWrittenAsName(verbatim) && e.source.Text != strings.ToUpper(e.source.Text)
+			v.capitalized = v.capitalized || span.Start > 0 && j.isWrittenAsName(verbatim) && !isShouted
 		}
 	}
 	for _, list := range lists {
 		for _, entry := range list.Entries {
+			label := j.labelOf(list, entry)
 			for _, form := range entry.Forms {
 				if !list.StandIn {
-					v := j.addValue(j.labelOf(list, entry), form)
+					v := j.addValue(label, form)
 					v.isListed, v.canonical = true, cmp.Or(v.canonical, entry.Value)
-					v.capitalized = v.capitalized || j.isWrittenAsName(form)
 				}
 			}
 		}
@@ -180,8 +182,7 @@ func (j *job) bare(verbatim, translation string) string {
 	}
 	for len(words) > 1 && j.from.Class(source[0].Norm) == morph.Content &&
 		(j.to.Class(words[0].Norm) == morph.Article || j.to.Class(words[0].Norm) == morph.Preposition) {
-		words = words[1:]
-		translation, words = translation[words[0].Start:], text.Words(translation[words[0].Start:])
+		translation, words = translation[words[1].Start:], text.Words(translation[words[1].Start:])
 	}
 	if !endsWithMark(verbatim) {
 		translation = strings.TrimRight(translation, finalMarks+" ,;:")

@@ -42,7 +42,8 @@ func (j *job) variants(chosen []*candidate) (variants []variant) {
 	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) && knob("rephrase", 1) > 0 {
 		if phrasings := j.to.Rephrase(variants[0].Utterance.Text); len(phrasings) > 0 {
 			// Which one is arbitrary, but fixed.
-			if u, ok := edited(variants[0].Utterance, phrasings[len(variants[0].Utterance.Text)%len(phrasings)]); ok {
+			u, ok := edited(variants[0].Utterance, phrasings[len(variants[0].Utterance.Text)%len(phrasings)])
+			if ok && variants[0].from.flawIn(u.Text) == "" {
 				variants = append(variants, variant{u, variants[0].candidate})
 			}
 		}

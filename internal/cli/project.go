@@ -55,6 +55,9 @@ The texts and IDs stay as they are. A translator's attention is used as evidence
 					defer release()
 				}
 			}
+			if options.Translator == nil && len(data.Lists)+len(data.Prompts) > 0 {
+				progress.note("With no translator, the lists and prompts stay in the source language.")
+			}
 			result, err := port.Project(cmd.Context(), data, given.Utterances, options)
 			if err != nil {
 				return err

@@ -52,10 +52,10 @@ func (w *worker) predict(nodes []*node, states *kernel.Matrix) {
 		for _, c := range list.choices {
 			w.indices = append(w.indices, c.token)
 		}
-		for _, token := range n.wanted {
-			if !slices.Contains(w.indices, token) {
-				w.indices = append(w.indices, token)
-			}
+		w.indices = appendNew(w.indices, n.wanted)
+		if w.SharedVocabulary {
+			// The screen knows rare words least, and those are mostly copied.
+			w.indices = appendNew(w.indices, n.sentence.source)
 		}
 		w.scores = grow(w.scores, len(w.indices))
 		w.output.weights.Dots(w.scores, states.Row(row), w.indices)
@@ -69,6 +69,15 @@ func (w *worker) predict(nodes []*node, states *kernel.Matrix) {
 			w.probe.keepState(states.Row(row), n.choices)
 		}
 	}
+}
+
+func appendNew(list, tokens []int32) []int32 {
+	for _, token := range tokens {
+		if !slices.Contains(list, token) {
+			list = append(list, token)
+		}
+	}
+	return list
 }
 
 // screenStates fills a shortlist for each row.

@@ -1,0 +1,109 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"calque/nlu"
+	"calque/text"
+	"calque/text/morph"
+	"calque/translate"
+)
+
+// flawIn returns why a translation of d cannot be used, or "".
+func (d *dressed) flawIn(translation string) string {
+	if len(text.Words(translation)) == 0 {
+		return "has no words"
+	}
+	for _, term := range d.terms {
+		if len(translate.Occurrences(translation, term)) != len(translate.Occurrences(d.Text, term)) {
+			return fmt.Sprintf("loses or repeats %q", cmp.Or(d.literals[term], term))
+		}
+	}
+	if lost := translate.LostNumbers(d.Text, translation); len(lost) > 0 {
+		return "changes the number " + lost[0]
+	}
+	if sentences := len(translate.Sentences(d.Text)); sentences > 1 && len(translate.Sentences(translation)) < sentences && 10*len(translation) < 7*len(d.Text) {
+		return "drops a sentence"
+	}
+	return ""
+}
+
+// withTail returns a translation of d with the "please" that was cut from it.
+func (d *dressed) withTail(u nlu.Utterance) nlu.Utterance {
+	end := finalMarksAt(u)
+	u.Text = u.Text[:end] + d.tail + u.Text[end:]
+	return u
+}
+
+// finalMarksAt returns where the marks that end a sentence start, outside its spans.
+func finalMarksAt(u nlu.Utterance) int {
+	at := len(strings.TrimRight(u.Text, finalMarks+" \u00a0\u202f"))
+	if len(u.Spans) > 0 {
+		at = max(at, u.Spans[len(u.Spans)-1].End)
+	}
+	return at
+}
+
+// unmasking returns the edits that put the literals back into a translation of d, or a part of one.
+func (d *dressed) unmasking(translation string) (edits editList) {
+	for standIn, literal := range d.literals {
+		for _, r := range translate.Occurrences(translation, standIn) {
+			edits.add(r.Start, r.End, literal)
+		}
+	}
+	return edits
+}
+
+// undress returns a translation of d with its literals back, and the case and ending of the source.
+func (j *job) undress(d *dressed, u nlu.Utterance) (nlu.Utterance, bool) {
+	edits := d.unmasking(u.Text)
+	restored, ok := edited(u, edits)
+	if restored.Text == d.original.Text {
+		return restored, ok
+	}
+	j.addUndress(&edits, d, u)
+	return edited(u, edits)
+}
+
+func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
+	source := strings.TrimSpace(d.original.Text)
+	typed := map[string]string{}
+	sourceWords := text.Words(source)
+	for i, word := range sourceWords {
+		if i > 0 || !startsUpper(source) {
+			typed[word.Norm] = source[word.Start:word.End]
+		}
+	}
+	for _, term := range d.terms {
+		for _, word := range text.Words(term) {
+			typed[word.Norm] = term[word.Start:word.End]
+		}
+	}
+	for i, word := range text.Words(u.Text) {
+		written := u.Text[word.Start:word.End]
+		wanted, isCopied := typed[word.Norm]
+		switch {
+		case isCopied && (!capitalizesNouns(j.To) || startsUpper(wanted)) && j.to.Class(word.Norm) == morph.Content && (i > 0 || !startsUpper(source)):
+		case i == 0 && startsUpper(source):
+			wanted = withInitial(written, unicode.ToTitle)
+		case i == 0 && (len(written) < 3 || written != strings.ToUpper(written)):
+			wanted = withInitial(written, unicode.ToLower)
+		default:
+			continue
+		}
+		if wanted != written && !cutsSpan(u, word.Start, word.End) {
+			edits.add(word.Start, word.End, wanted)
+		}
+	}
+	// Models that learnt from subtitles open short lines with a dash.
+	if rest := strings.TrimLeft(u.Text, "-–— "); strings.TrimLeft(source, "-–—") == source && strings.HasSuffix(u.Text[:len(u.Text)-len(rest)], " ") {
+		edits.add(0, len(u.Text)-len(rest), "")
+	}
+	if !endsWithMark(source) {
+		edits.add(finalMarksAt(u), len(u.Text), "")
+		edits.add(0, len(u.Text)-len(strings.TrimLeft(u.Text, "¿¡")), "")
+	}
+}
