@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"calque/nlu"
 	"calque/text"
@@ -37,6 +38,7 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 	j.each(func(e *example) {
 		for _, v := range j.variants(e.chosen) {
 			if u, ok := j.undress(v.from, v.Utterance); ok {
+				u = j.mended(u, e.source)
 				u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
 				u.Confidence = rounded(v.confidence)
 				j.restoreValues(e, &u)
@@ -76,6 +78,18 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 		}
 	}
 	return result
+}
+
+// mended repairs the joint before each value that was copied, where a model leaves "à Le Havre".
+func (j *job) mended(u, source nlu.Utterance) nlu.Utterance {
+	for leaf := range leaves(u.Spans) {
+		if span := leaves(u.Spans)[leaf]; u.Text != source.Text && strings.Contains(source.Text, u.Verbatim(*span)) {
+			if mended, ok := edited(u, j.to.Mend(u.Text, span.Start)); ok {
+				u = mended
+			}
+		}
+	}
+	return u
 }
 
 // identityOf is equal for two examples that a parser cannot tell apart.

@@ -65,7 +65,7 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 	}
 	standIns := translate.StandIns(u.Text, len(fixed))
 	for i, r := range fixed {
-		if !cutsSpan(u, r.Start, r.End) && edits.add(r.Start, r.End, spaced(u.Text, r, standIns[i])) {
+		if !cutsSpan(u, r.Start, r.End) && edits.add(r.Start, r.End, translate.Spaced(u.Text, r, standIns[i])) {
 			d.literals[standIns[i]], d.terms, settled = u.Text[r.Start:r.End], append(d.terms, standIns[i]), append(settled, r)
 		}
 	}
@@ -86,18 +86,6 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 		return dressed{Utterance: u, original: u, mood: d.mood}
 	}
 	return d
-}
-
-// spaced keeps a stand-in apart from a word that touches the literal.
-func spaced(s string, r translate.Range, standIn string) string {
-	isWordByte := func(b byte) bool { return b >= 0x80 || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) }
-	if r.Start > 0 && isWordByte(s[r.Start-1]) {
-		standIn = " " + standIn
-	}
-	if rest := strings.TrimLeft(s[r.End:], ".,:"); rest != "" && isWordByte(rest[0]) {
-		standIn += " "
-	}
-	return standIn
 }
 
 func (j *job) addDress(edits *editList, u nlu.Utterance, mood morph.Mood, style dressStyle) {

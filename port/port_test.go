@@ -81,6 +81,7 @@ var hardCases = []struct {
 		`Météo à LOCATION="Miami Florida"(CITY(Miami) STATE=Florida(Floride))`},
 	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417.", "Billet/0 4471."}}, "billet 4471"},
 	{"fr", "ticket 4471", lines{"ticket 4471": {"Billet/0 4417."}}, `left out: "Billet 4417." changes the number 4471`},
+	{"fr", "a flight to city(Le Havre)", lines{"a flight to Le Havre": {"Un/0 vol/1 à/2 Le Havre."}}, `un vol au city="Le Havre"(Havre)`},
 	{"de", "a hotel", lines{"a hotel": {"- Ein/0 Hotel."}}, "ein Hotel"},
 	{"fr", "My card is lost. It was new and blue.", lines{"my card is lost it was new and blue": {"Carte/1 perdue/3."}}, `left out: "Carte perdue." drops a sentence`},
 	{"fr", " ", nil, "left out: it is blank"},

@@ -2,6 +2,7 @@ package port
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,9 @@ type Projection struct {
 	// Untranslated and Unmatched are the IDs that only the data has, and only the translations.
 	Untranslated, Unmatched []string
 }
+
+// doubtfulPairs is the number of examples at which an aligner alone is believed by half.
+const doubtfulPairs = 50
 
 // passage is a part of a long example, with its translation. A short example is one passage.
 type passage struct {
@@ -39,6 +43,9 @@ func Project(ctx context.Context, data *nlu.Dataset, translations []nlu.Utteranc
 	}
 	result := &Projection{Dataset: &nlu.Dataset{Lang: j.To}}
 	given := j.match(translations, result)
+	if len(j.examples) == 0 {
+		return nil, errors.New("no translation has the ID of an example; calque convert DATA -o rows.jsonl shows the IDs")
+	}
 	if err := j.learnValues(data.Lists); err != nil {
 		return nil, err
 	}
@@ -64,6 +71,9 @@ func Project(ctx context.Context, data *nlu.Dataset, translations []nlu.Utteranc
 		u.Text, u.Spans, u.Source = given[u.ID], nil, u.ID
 		for _, p := range passages[e] {
 			u.Spans, confidence = append(u.Spans, shifted(p.target.Spans, p.offset)...), confidence*p.placement.Certainty
+			if len(p.Attention) == 0 {
+				confidence *= float32(len(j.examples)) / float32(len(j.examples)+doubtfulPairs)
+			}
 		}
 		u.Confidence = rounded(confidence)
 		j.restoreValues(e, &u)

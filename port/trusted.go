@@ -40,6 +40,30 @@ func newTrusted(examples []nlu.Utterance) *trusted {
 	return t
 }
 
+// CheckTrusted fails if examples that are to be trusted belong to another assistant, or are the source itself.
+func CheckTrusted(data *nlu.Dataset, examples []nlu.Utterance) error {
+	sources, intents := map[string]bool{}, map[string]bool{"": true}
+	for _, u := range data.Utterances {
+		sources[text.Key(u.Text)], intents[u.Intent] = true, true
+	}
+	var copies, strangers []nlu.Utterance
+	for _, u := range examples {
+		if sources[text.Key(u.Text)] && len(text.Words(u.Text)) > 2 {
+			copies = append(copies, u)
+		}
+		if !intents[u.Intent] {
+			strangers = append(strangers, u)
+		}
+	}
+	switch {
+	case 2*len(copies) > len(examples):
+		return copies[0].Place.Errorf("give examples in the target language", "most trusted examples are source examples, like %q", copies[0].Text)
+	case 2*len(strangers) > len(examples):
+		return strangers[0].Place.Errorf("use the source's intent names", "most trusted examples have an intent that the source lacks, like %q", strangers[0].Intent)
+	}
+	return nil
+}
+
 // contextOf returns a template without its labels, or "" if it has no words.
 func contextOf(template nlu.Template) string {
 	if !slices.ContainsFunc(template, func(e nlu.Element) bool { return !e.IsSlot }) {

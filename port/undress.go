@@ -25,7 +25,7 @@ func (d *dressed) flawIn(translation string) string {
 	if lost := translate.LostNumbers(d.Text, translation); len(lost) > 0 {
 		return "changes the number " + lost[0]
 	}
-	if sentences := len(translate.Sentences(d.Text)); sentences > 1 && len(translate.Sentences(translation)) < sentences && 10*len(translation) < 7*len(d.Text) {
+	if sentences := len(translate.Sentences(d.original.Text)); sentences > 1 && len(translate.Sentences(translation)) < sentences && 10*len(translation) < 7*len(d.Text) {
 		return "drops a sentence"
 	}
 	return ""

@@ -15,13 +15,13 @@ var (
 	clockTime = regexp.MustCompile(`^(?:[:.]\d\d)? ?(?:([ap])\.? ?m\b|o'clock)|^:\d\d`)
 )
 
-// LostNumbers returns the numbers of source, as typed, whose digits target does not have.
+// LostNumbers returns the numbers of source, as typed, whose digits target lacks, or repeats.
 // Separators may change, and a time of day may move to the 24-hour clock.
 func LostNumbers(source, target string) (lost []string) {
 	if !strings.ContainsAny(text.Normalize(source), "0123456789") {
 		return nil
 	}
-	var available []string
+	var available, found []string
 	for _, run := range digitRun.FindAllString(text.Normalize(target), -1) {
 		// "5 100" may be one number or two.
 		if available = append(available, nonDigit.ReplaceAllString(run, "")); nonDigit.MatchString(run) {
@@ -56,7 +56,9 @@ func LostNumbers(source, target string) (lost []string) {
 		}
 		if !kept {
 			lost = append(lost, source[token.Start:token.End])
+		} else if len(token.Norm) > 1 && strings.Trim(token.Norm, "0") != "" && clock == nil {
+			found = append(found, token.Norm)
 		}
 	}
-	return lost
+	return append(lost, slices.DeleteFunc(found, func(number string) bool { return !slices.Contains(available, number) })...)
 }

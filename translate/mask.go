@@ -87,6 +87,18 @@ func StandIns(s string, count int) (words []string) {
 	return words
 }
 
+// Spaced returns the stand-in for a part of s, with a space where it would touch a word.
+func Spaced(s string, r Range, standIn string) string {
+	isWordByte := func(b byte) bool { return b >= 0x80 || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)) }
+	if r.Start > 0 && isWordByte(s[r.Start-1]) {
+		standIn = " " + standIn
+	}
+	if rest := strings.TrimLeft(s[r.End:], ".,:"); rest != "" && isWordByte(rest[0]) {
+		standIn += " "
+	}
+	return standIn
+}
+
 // Occurrences returns the places where phrase stands in s as whole words, in any case.
 func Occurrences(s, phrase string) (places []Range) {
 	tokens, wanted := text.Words(s), text.Words(phrase)

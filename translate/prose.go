@@ -17,7 +17,7 @@ import (
 
 var (
 	// markup matches what must also keep its order: tags, and the brackets and stars of Markdown.
-	markup     = regexp.MustCompile(`</?[A-Za-z][^<>]*>|\]\([^()\s]*\)|\[[\w.:-]+\](?:[^(]|$)|!?\[|\]|\*\*+|__+`)
+	markup     = regexp.MustCompile(`</?[A-Za-z][^<>]*>|\]\([^()\s]*\)|\[[\w.:-]+\](?:[^(]|$)|!?\[|\]|\*\*+|\B\*\b|\b\*\B|^\*$|__+`)
 	entity     = regexp.MustCompile(`&(?:\w+|#\d+|#x[0-9a-fA-F]+);`)
 	xmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 )
@@ -147,12 +147,7 @@ func (s *segment) replaceFixed(words []string) string {
 	at := 0
 	for i, r := range s.fixed {
 		b.WriteString(s.unescaped(s.source[at:r.Start]))
-		if r.Start > 0 && unicode.IsLetter(rune(s.source[r.Start-1])) {
-			b.WriteByte(' ')
-		}
-		if b.WriteString(words[i]); r.End < len(s.source) && unicode.IsLetter(rune(s.source[r.End])) {
-			b.WriteByte(' ')
-		}
+		b.WriteString(Spaced(s.source, r, words[i]))
 		at = r.End
 	}
 	return b.String() + s.unescaped(s.source[at:])
@@ -185,29 +180,47 @@ func (s *segment) restored(translation string) (string, bool) {
 		slices.ContainsFunc(s.required, func(term string) bool { return Occurrences(translation, term) == nil }) {
 		return "", false
 	}
-	var pairs []string
-	lastMarkup := -1
+	translation = s.escaped(translation)
+	places := make([]Range, len(standIns))
+	lastMarkup := -1 // among the fixed parts
 	for i, standIn := range standIns {
-		r, at := s.fixed[i], strings.Index(translation, standIn)
-		part := s.source[r.Start:r.End]
-		if strings.Count(translation, standIn) != 1 {
+		found := Occurrences(translation, standIn)
+		if len(found) != 1 {
 			return "", false
 		}
-		if markup.MatchString(part) {
-			if at < lastMarkup {
+		places[i] = found[0]
+		if r := s.fixed[i]; markup.MatchString(s.source[r.Start:r.End]) {
+			// Markup keeps its order, and still has words where it had some.
+			if lastMarkup >= 0 && (places[i].Start < places[lastMarkup].End ||
+				HasWords(s.source[s.fixed[lastMarkup].End:r.Start], nil) && strings.TrimSpace(translation[places[lastMarkup].End:places[i].Start]) == "") {
 				return "", false
 			}
-			// A tag hugs the words that it hugged.
-			if lastMarkup = at; r.Start > 0 && s.source[r.Start-1] != ' ' && strings.Contains(translation, " "+standIn) {
-				standIn = " " + standIn
-			}
-			if r.End < len(s.source) && unicode.IsLetter(rune(s.source[r.End])) && strings.Contains(translation, standIn+" ") {
-				standIn += " "
-			}
+			lastMarkup, places[i] = i, s.hugging(r, places[i], translation)
 		}
-		pairs = append(pairs, standIn, part)
 	}
-	return strings.NewReplacer(pairs...).Replace(s.escaped(translation)), true
+	order := make([]int, len(places))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return places[a].Start - places[b].Start })
+	var b strings.Builder
+	at := 0
+	for _, i := range order {
+		b.WriteString(translation[at:max(places[i].Start, at)] + s.source[s.fixed[i].Start:s.fixed[i].End])
+		at = places[i].End
+	}
+	return b.String() + translation[at:], true
+}
+
+// hugging widens the place of a tag's stand-in over the space on each side where the tag had none.
+func (s *segment) hugging(tag, place Range, translation string) Range {
+	if tag.Start > 0 && s.source[tag.Start-1] != ' ' && strings.HasSuffix(translation[:place.Start], " ") {
+		place.Start--
+	}
+	if tag.End < len(s.source) && unicode.IsLetter(rune(s.source[tag.End])) && strings.HasPrefix(translation[place.End:], " ") {
+		place.End++
+	}
+	return place
 }
 
 // translateApart keeps each fixed part, term and number in its place, and translates what lies between.

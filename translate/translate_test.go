@@ -23,6 +23,7 @@ func TestLostNumbers(t *testing.T) {
 		{"at 5", "à 17 h", "5"},
 		{"at 5 am", "à 17 h", "5"},
 		{"order 007", "commande 7", "007"},
+		{"on 4/10/2024", "le 4/10/2024 2024", "2024"},
 		{"2 or 2", "2", "2"},
 		{"send 4471", "envoyer 4417", "4471"},
 	} {
@@ -60,6 +61,7 @@ func TestProse(t *testing.T) {
 		"Pay 40 now":              {"Payez 14 maintenant", "Payez 40 maintenant"},
 		"Send X1 today":           {"Envoyez-le aujourd'hui"},
 		"To X1":                   {"X1", "À : X1"},
+		"New X1 mail Z1":          {"Courrier X1 Z1.", "Nouveau X1 courrier Z1."},
 		"Send":                    {"Envoyer"},
 		"today":                   {"aujourd'hui"},
 		"":                        {"invented"},
@@ -70,6 +72,7 @@ func TestProse(t *testing.T) {
 		"See [the help](https://a.example/x) page":       "Voir la page [d'aide](https://a.example/x)",
 		"Pay 40 now":          "Payez 40 maintenant",
 		"To: $sys.func.NOW()": "À : $sys.func.NOW()",
+		"New *mail*.":         "Nouveau *courrier*.",
 		"Send {amount} today": "Envoyer {amount} aujourd'hui",
 		" ":                   " ",
 		"-":                   "-",

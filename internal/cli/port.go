@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"calque/dict"
 	"calque/nlu"
 	"calque/nlu/format"
 	"calque/port"
+	"calque/text"
 	"calque/text/morph"
 )
 
@@ -66,15 +68,8 @@ type target struct {
 }
 
 func (c *portCall) run(cmd *cobra.Command, path string) error {
-	var known bool
-	if c.base.Formality, known = map[string]morph.Formality{"": morph.Neutral, "formal": morph.Formal, "informal": morph.Informal}[c.formality]; !known {
-		return usagef("--formality is formal or informal, not %q", c.formality)
-	}
-	for _, part := range c.without {
-		c.base.Without = append(c.base.Without, port.Part(part))
-	}
-	if err := c.base.Check(); err != nil {
-		return usageError{err}
+	if err := c.check(cmd); err != nil {
+		return err
 	}
 	doc, data, err := c.source(cmd, path)
 	if err != nil {
@@ -87,6 +82,9 @@ func (c *portCall) run(cmd *cobra.Command, path string) error {
 	for i, to := range c.targets {
 		if targets[i], err = c.prepare(cmd, doc, data, to, path); err != nil {
 			return err
+		}
+		if i > 0 && text.BaseLanguage(to) != text.BaseLanguage(c.targets[0]) && sameTranslations(targets[0].options.Glossary, targets[i].options.Glossary) {
+			return usagef("%s has one column of translations for %s and %s; name each column's language in a header, or put {lang} in the path", c.glossary, c.targets[0], to)
 		}
 	}
 	for _, t := range targets {
@@ -107,6 +105,25 @@ func (c *portCall) run(cmd *cobra.Command, path string) error {
 	}
 	progress.finish()
 	return c.write(cmd, data, targets)
+}
+
+func (c *portCall) check(cmd *cobra.Command) error {
+	var known bool
+	if c.base.Formality, known = map[string]morph.Formality{"": morph.Neutral, "formal": morph.Formal, "informal": morph.Informal}[c.formality]; !known {
+		return usagef("--formality is formal or informal, not %q", c.formality)
+	}
+	for _, part := range c.without {
+		c.base.Without = append(c.base.Without, port.Part(part))
+	}
+	if err := c.base.Check(); err != nil {
+		return usageError{err}
+	}
+	for _, name := range []string{"scoring", "candidates", "keep", "ratio", "alpha", "step", "transfer"} {
+		if method := c.base.Method; cmd.Flags().Changed(name) && (method == port.Consensus || method == port.TranslateAndTag && name != "transfer") {
+			return usagef("--%s does not apply to the method %s; add --method vote", name, method)
+		}
+	}
+	return nil
 }
 
 func (c *portCall) prepare(cmd *cobra.Command, doc *format.Document, data *nlu.Dataset, to, path string) (t *target, err error) {
@@ -134,9 +151,17 @@ func (c *portCall) prepare(cmd *cobra.Command, doc *format.Document, data *nlu.D
 		if err != nil {
 			return nil, err
 		}
+		if err := port.CheckTrusted(data, given.Utterances); err != nil {
+			return nil, err
+		}
 		t.options.Trusted, t.extra = slices.Concat(t.options.Trusted, given.Utterances), slices.Concat(t.extra, given.Utterances)
 	}
 	return t, nil
+}
+
+// sameTranslations reports whether two glossaries are one column that translates something.
+func sameTranslations(a, b []dict.Entry) bool {
+	return slices.Equal(a, b) && slices.ContainsFunc(a, func(e dict.Entry) bool { return text.Key(e.Source) != text.Key(e.Target) })
 }
 
 // write writes the targets that share a path together, and prints each one's summary.
@@ -154,9 +179,11 @@ func (c *portCall) write(cmd *cobra.Command, data *nlu.Dataset, targets []*targe
 		if err != nil {
 			return err
 		}
+		rememberOutput(group[0].output.Path)
 		for i, t := range group {
 			s := summarize(data, t.result.Dataset, t.result.LeftOut, losses[i], t.output.Path)
 			s.Collisions, s.DoubtfulForms = append(s.Collisions, t.result.Collisions...), t.result.DoubtfulForms
+			s.Closed = closedSlots(t.options.Ontology)
 			if err := s.print(cmd, c.asJSON); err != nil {
 				return err
 			}

@@ -64,6 +64,19 @@ func TestPortToSeveralLanguages(t *testing.T) {
 	}
 }
 
+func TestPortKeepsAnEditedOutput(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "fr.jsonl")
+	args := []string{"port", tempFile(t, "en.jsonl", tripRows), "--to", "fr", "-o", output, "--translator", withTinyModel(t)}
+	succeed(t, "", args...)
+	os.WriteFile(output, []byte("corrected"), 0o600)
+	fail(t, 1, "it has been edited since Calque wrote it; move it, or pass --fresh", args...)
+	if kept, _ := os.ReadFile(output); string(kept) != "corrected" {
+		t.Errorf("the output became %s", kept)
+	}
+	succeed(t, "", append(args, "--fresh")...)
+	succeed(t, "", args...)
+}
+
 func TestPortRefusesBeforeItWrites(t *testing.T) {
 	tiny, input := withTinyModel(t), tempFile(t, "en.jsonl", tripRows)
 	crossed := tempFile(t, "bad.jsonl", tripRows+`{"id": "d", "text": "to Oslo", "spans": [{"start": 3, "end": 30, "label": "city"}]}`)
@@ -81,6 +94,9 @@ func TestPortRefusesBeforeItWrites(t *testing.T) {
 		{2, "choose from consensus, translate, vote", input + " --to fr --method best"},
 		{2, "formal or informal", input + " --to fr --formality tu"},
 		{2, "a ratio from 0 to 1", input + " --to fr --ratio 2"},
+		{2, "add --method vote", input + " --to fr --scoring hinge"},
+		{2, "has one column of translations for fr and de", input + " --to fr,de --glossary " + glossary + " -o " + output + "{lang}"},
+		{1, "most trusted examples are source examples", input + " --to fr --trusted " + tempFile(t, "same.jsonl", strings.Split(tripRows, "\n")[0])},
 		{1, crossed + `:4: span city of "to Oslo" reaches past the text`, crossed + " --to fr --translator " + tiny},
 		{1, "HF_HUB_OFFLINE", input + " --to fr"},
 		{1, "there is no config.json", input + " --to fr --translator " + t.TempDir()},
@@ -106,6 +122,7 @@ func TestProjectWithoutAModel(t *testing.T) {
 	if !strings.Contains(got.stderr, "IDs with no translation (2):\n  b\n  c\nIDs with a translation but no example (1):\n  z\n") {
 		t.Errorf("said %s", got.stderr)
 	}
+	fail(t, 1, "no translation has the ID of an example", "project", tempFile(t, "en.jsonl", `{"id": "y", "text": "no"}`), "--translations", translations, "--to", "fr", "--translator", "none")
 }
 
 func TestTranslateKeepsLineNumbers(t *testing.T) {

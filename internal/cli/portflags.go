@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"calque/dict"
+	"calque/internal/files"
 	"calque/nlu"
 	"calque/nlu/format"
 	"calque/port"
@@ -48,7 +49,7 @@ func (f *portFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.format, "format", "", "the output's format (default: by its extension, or else the input's)")
 	flags.StringVar(&f.glossary, "glossary", "", "terms to obey: term TAB translation, or a term alone to leave it as it is")
 	flags.StringVar(&f.ontology, "ontology", "", "an edited ontology file, which says what slots are closed or never translated")
-	flags.BoolVar(&f.fresh, "fresh", false, "translate everything again, without the cache")
+	flags.BoolVar(&f.fresh, "fresh", false, "translate everything again, without the cache, and replace an output even if it was edited")
 	flags.BoolVar(&f.asJSON, "json", false, "print the summary as JSON on standard output (needs -o)")
 }
 
@@ -115,6 +116,9 @@ func (f *portFlags) destination(cmd *cobra.Command, doc *format.Document, to str
 		if err := refuseOverwrite(path, forLanguage(input, to)); input != "" && err != nil {
 			return nil, err
 		}
+	}
+	if !f.fresh && wasEdited(path) {
+		return nil, files.Place{Path: path}.Errorf("move it, or pass --fresh to replace it", "it has been edited since Calque wrote it")
 	}
 	return newDatasetOutput(cmd, path, f.format, doc)
 }

@@ -66,6 +66,7 @@ The texts and IDs stay as they are. A translator's attention is used as evidence
 			if err != nil {
 				return err
 			}
+			rememberOutput(output.Path)
 			progress.finish()
 			s := summarize(data, result.Dataset, result.LeftOut, losses[0], output.Path)
 			s.Untranslated, s.Unmatched = result.Untranslated, result.Unmatched

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ type summary struct {
 	Output        string              `json:"output"`
 	Examples      int                 `json:"examples"`
 	Ported        int                 `json:"ported"`
+	Prompts       int                 `json:"prompts"`
+	Closed        []string            `json:"closed_slots,omitempty"`
 	Rows          int                 `json:"rows"`
 	LeftOut       []noted             `json:"left_out"`
 	Collisions    []port.Collision    `json:"collisions"`
@@ -50,7 +53,7 @@ type noted struct {
 
 func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []format.Loss, output string) *summary {
 	s := &summary{
-		Lang: ported.Lang, Output: cmp.Or(output, "-"), Examples: len(source.Utterances), Rows: len(ported.Utterances),
+		Lang: ported.Lang, Output: cmp.Or(output, "-"), Examples: len(source.Utterances), Rows: len(ported.Utterances), Prompts: len(ported.Prompts),
 		LeftOut: []noted{}, Collisions: []port.Collision{}, Doubtful: []noted{}, Notes: []noted{},
 	}
 	sources, rows := map[string]nlu.Utterance{}, map[string]int{}
@@ -95,6 +98,10 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 	return s
 }
 
+func closedSlots(ontology *nlu.Ontology) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(ontology.Concepts)), func(label string) bool { return !ontology.Concepts[label].Closed })
+}
+
 // wordsOf returns an example's text, with a pattern's slots in place of their stand-in values.
 func wordsOf(u nlu.Utterance) string {
 	if u.Pattern {
@@ -121,6 +128,12 @@ func (s *summary) print(cmd *cobra.Command, asJSON bool) error {
 		destination = "standard output"
 	}
 	fmt.Fprintf(w, "Ported %d of %d examples to %s, as %d rows in %s.\n", s.Ported, s.Examples, s.Lang, s.Rows, destination)
+	if s.Prompts > 0 {
+		fmt.Fprintf(w, "Translated %d prompts, which a speaker should read.\n", s.Prompts)
+	}
+	if len(s.Closed) > 0 {
+		fmt.Fprintf(w, "The back end still gets source values for: %s. To change that, see calque ontology.\n", strings.Join(s.Closed, ", "))
+	}
 	section(w, "Left out", s.LeftOut, func(n noted) string { return fmt.Sprintf("%s: %q: %s", cmp.Or(n.Place, n.ID), n.Text, n.Reason) })
 	section(w, "IDs with no translation", s.Untranslated, strings.TrimSpace)
 	section(w, "IDs with a translation but no example", s.Unmatched, strings.TrimSpace)

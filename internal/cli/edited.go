@@ -1,0 +1,54 @@
+// People correct a port by hand. The cache keeps a fingerprint of each output as it was written, so
+// that the next port does not write over their work.
+
+package cli
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"calque/internal/files"
+)
+
+// fingerprints returns where the fingerprint of a file or folder is kept, and what it is now.
+func fingerprints(path string) (record, current string, err error) {
+	hash := sha256.New()
+	err = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		file, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		_, err = io.Copy(hash, file)
+		return err
+	})
+	if err != nil {
+		return "", "", err
+	}
+	dir, err := files.CacheDir("outputs")
+	absolute, _ := filepath.Abs(path)
+	return filepath.Join(dir, fmt.Sprintf("%x", sha256.Sum256([]byte(absolute)))), fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+// rememberOutput does what it can: a cache that cannot be written is no reason to fail a finished port.
+func rememberOutput(path string) {
+	if record, current, err := fingerprints(path); err == nil {
+		files.WriteBytes(record, []byte(current))
+	}
+}
+
+func wasEdited(path string) bool {
+	record, current, err := fingerprints(path)
+	if err != nil {
+		return false
+	}
+	written, err := os.ReadFile(record)
+	return err == nil && string(written) != current
+}

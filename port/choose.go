@@ -1,0 +1,79 @@
+package port
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"calque/nlu"
+	"calque/text"
+)
+
+var (
+	// keepWithin is how far behind the best the second candidate may be.
+	keepWithin = knob("within", 1)
+	// weightNovelty is what it gains for each word that the best lacks, and twice that inside a span.
+	weightNovelty = knob("novelty", 0)
+)
+
+// choose keeps the best candidate, and one nearly as good that says it differently.
+func (j *job) choose(e *example) {
+	var best, second *candidate
+	var secondMerit float32
+	for _, c := range usable(e.candidates) {
+		if best != nil && (!j.uses(Varying) || c.quality < best.quality-keepWithin) {
+			break
+		}
+		if _, ok := j.addressed(c, j.Formality); !ok {
+			continue
+		}
+		j.enforceValues(c)
+		if c.confidence = confidenceOf(c); best == nil {
+			best, e.chosen = c, []*candidate{c}
+			continue
+		}
+		novelty, isTranslated := novelWords(c.target, best.target, e.source)
+		if merit := c.quality + weightNovelty*novelty; isTranslated && text.Key(c.target.Text) != text.Key(best.target.Text) && (second == nil || merit > secondMerit) {
+			second, secondMerit, e.chosen = c, merit, []*candidate{best, c}
+		}
+	}
+}
+
+// novelWords weighs the words of u that other lacks, and reports whether none of them is the source's.
+func novelWords(u, other, source nlu.Utterance) (weight float32, isTranslated bool) {
+	known, untranslated := strings.Fields(text.Key(other.Text)), strings.Fields(text.Key(source.Text))
+	for _, word := range text.Words(u.Text) {
+		if slices.Contains(known, word.Norm) {
+			continue
+		}
+		if len(word.Norm) > 2 && slices.Contains(untranslated, word.Norm) {
+			return 0, false
+		}
+		weight += 1 + flag(slices.ContainsFunc(u.Spans, func(s nlu.Span) bool { return s.Start <= word.Start && word.End <= s.End }))
+	}
+	return min(weight, 3), true
+}
+
+// enforceValues writes a copied or fixed value into its span, where the translator would not.
+func (j *job) enforceValues(c *candidate) {
+	for _, v := range c.values {
+		if v.refuses(v.translation) {
+			if u, ok := refilled(c.target, v.leaf, v.best(), j.to); ok {
+				c.target = u
+			}
+		}
+	}
+}
+
+// confidenceOf estimates the chance that every span of a candidate is right, and its words faithful.
+func confidenceOf(c *candidate) float32 {
+	f := c.faith
+	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
+	return c.placement.Certainty * float32(math.Exp(float64(c.Score()/2-doubt/2-f.wrongValue)))
+}
+
+// rounded keeps three digits of a confidence, and keeps it above 0, which means unknown.
+func rounded(confidence float32) float64 { return max(math.Round(1000*float64(confidence)), 1) / 1000 }
+
+func log(x float32) float32 { return float32(math.Log(float64(x))) }
+func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
