@@ -9,11 +9,11 @@ import (
 	"calque/text"
 )
 
-var (
+const (
 	// keepWithin is how far behind the best the second candidate may be.
-	keepWithin = knob("within", 1)
+	keepWithin = 2.5
 	// weightNovelty is what it gains for each word that the best lacks, and twice that inside a span.
-	weightNovelty = knob("novelty", 0)
+	weightNovelty = 0.7
 )
 
 // choose keeps the best candidate, and one nearly as good that says it differently.
@@ -32,7 +32,7 @@ func (j *job) choose(e *example) {
 			best, e.chosen = c, []*candidate{c}
 			continue
 		}
-		novelty, isTranslated := novelWords(c.target, best.target, e.source)
+		novelty, isTranslated := j.novelWords(c.target, best.target, e.source)
 		if merit := c.quality + weightNovelty*novelty; isTranslated && text.Key(c.target.Text) != text.Key(best.target.Text) && (second == nil || merit > secondMerit) {
 			second, secondMerit, e.chosen = c, merit, []*candidate{best, c}
 		}
@@ -40,13 +40,13 @@ func (j *job) choose(e *example) {
 }
 
 // novelWords weighs the words of u that other lacks, and reports whether none of them is the source's.
-func novelWords(u, other, source nlu.Utterance) (weight float32, isTranslated bool) {
+func (j *job) novelWords(u, other, source nlu.Utterance) (weight float32, isTranslated bool) {
 	known, untranslated := strings.Fields(text.Key(other.Text)), strings.Fields(text.Key(source.Text))
 	for _, word := range text.Words(u.Text) {
 		if slices.Contains(known, word.Norm) {
 			continue
 		}
-		if len(word.Norm) > 2 && slices.Contains(untranslated, word.Norm) {
+		if (len(word.Norm) > 2 || j.isSourceFunctionWord(word.Norm)) && slices.Contains(untranslated, word.Norm) {
 			return 0, false
 		}
 		weight += 1 + flag(slices.ContainsFunc(u.Spans, func(s nlu.Span) bool { return s.Start <= word.Start && word.End <= s.End }))

@@ -17,24 +17,24 @@ import (
 )
 
 // The weights of a candidate's quality, which is 0 at best.
-var (
-	weightScore        = knob("score", 3)
-	weightPresence     = knob("presence", 1)
-	weightDropped      = knob("dropped", 1)
-	weightInvented     = knob("invented", 0.7)
-	weightUntranslated = knob("untranslated", 1.5)
-	weightRepeated     = knob("repeated", 1)
-	weightWrongValue   = knob("wrong", 3)
-	weightWrongMood    = knob("mood", 2)
-	weightUnusualValue = knob("unusual", 0.7)
-	weightUncopied     = knob("uncopied", 2)
-	weightTrusted      = knob("trusted", 3)
+const (
+	weightScore        = 3
+	weightPresence     = 1
+	weightDropped      = 1
+	weightInvented     = 0.7
+	weightUntranslated = 1.5
+	weightRepeated     = 1
+	weightWrongValue   = 3
+	weightWrongMood    = 2
+	weightUnusualValue = 0.7
+	weightUncopied     = 2
+	weightTrusted      = 3
 
 	// repairBelow is the quality under which an example is tried again.
-	repairBelow     = knob("repair", -4)
-	fastRepairBelow = knob("fastrepair", -6)
+	repairBelow     = -4
+	fastRepairBelow = -6
 	// minPresence is the least Placement.Presence of a span that is really there.
-	minPresence = knob("minpresence", 0.12)
+	minPresence = 0.12
 )
 
 func (j *job) chooseByConsensus() error {
@@ -151,7 +151,7 @@ func (j *job) repairSearch() translate.Request {
 // repairs returns other attempts for the examples whose best candidate is poor: in another dress,
 // and with the values and numbers that it lacks as constraints.
 func (j *job) repairs() (attempts []attempt) {
-	threshold := repairBelow
+	threshold := float32(repairBelow)
 	if j.Fast {
 		threshold = fastRepairBelow
 	}

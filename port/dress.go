@@ -52,7 +52,7 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 	var settled []translate.Range
 	fixed := translate.Literals(u.Text)
 	for _, span := range leaves(u.Spans) {
-		if v := j.valueOf(u, *span); v.isCopied && (style == otherDress && (v.isTitle || !v.capitalized) || j.isVerbatim(span.Label)) {
+		if v := j.valueOf(u, *span); v.isCopied && (style == otherDress && (v.isTitle || !v.capitalized()) || j.isVerbatim(span.Label)) {
 			name := possessive.ReplaceAllString(u.Verbatim(*span), "")
 			fixed = slices.Insert(fixed, 0, translate.Range{Start: span.Start, End: span.Start + len(name)})
 		}

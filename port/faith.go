@@ -16,7 +16,8 @@ import (
 	"calque/text/morph"
 )
 
-var unknownValue = knob("unknown", 0.3)
+// unknownValue is the doubt about a number or date that the built-in grammars can neither confirm nor fault.
+const unknownValue = 0.3
 
 // faith is how well a candidate renders its source. Each field is a count of words, or a share of one.
 type faith struct {

@@ -15,13 +15,13 @@ import (
 	"calque/translate"
 )
 
-var (
+const (
 	// minNameShare is the share above which a slot's values get capitals, and the translator decides.
-	minNameShare = knob("name", 0.4)
+	minNameShare = 0.4
 	// minCopiedShare is the share of unchanged values above which the others are copied too.
-	minCopiedShare = knob("copied", 0.6)
+	minCopiedShare = 0.6
 	// labelShare is what a label that speaks of works or brands adds to the share.
-	labelShare = knob("label", 0.45)
+	labelShare = 0.45
 )
 
 var (
@@ -48,12 +48,13 @@ func (j *job) isWrittenAsName(verbatim string) bool {
 }
 
 func (j *job) findNames(keys []valueKey) {
-	values, unchanged, names := map[string]float32{}, map[string]float32{}, map[string]float32{}
+	values, unchanged, capitalized, names := map[string]float32{}, map[string]float32{}, map[string]float32{}, map[string]float32{}
 	for _, key := range keys {
 		if v := j.values[key]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
 			values[key.label]++
 			unchanged[key.label] += flag(text.Key(v.alone[0]) == key.key)
-			names[key.label] += flag(v.capitalized || text.Key(v.alone[0]) == key.key)
+			capitalized[key.label] += flag(v.capitalized())
+			names[key.label] += flag(v.capitalized() || text.Key(v.alone[0]) == key.key)
 		}
 	}
 	for _, key := range keys {
@@ -63,9 +64,9 @@ func (j *job) findNames(keys []valueKey) {
 		case v.fixed != "":
 		case j.isVerbatim(key.label):
 			v.isName, v.isCopied, v.isTitle = true, true, true
-		case j.Method == Consensus && j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle):
+		case j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle, capitalized[key.label] > count/2):
 			v.isName = names[key.label]/count+labelShare*flag(isTitle) >= minNameShare
-			v.isCopied = unchanged[key.label]/count+labelShare*flag(isTitle) >= minCopiedShare
+			v.isCopied = j.Method == Consensus && unchanged[key.label]/count+labelShare*flag(isTitle) >= minCopiedShare
 			v.isTitle = v.isCopied && isTitle
 		}
 		// A glossary term holds inside a name too.
@@ -81,15 +82,20 @@ func (j *job) isVerbatim(label string) bool {
 	return concept != nil && concept.Verbatim
 }
 
-// isCommonPhrase reports whether a value describes and does not name, as in "my boss".
-func (j *job) isCommonPhrase(v *value, isTitle bool) bool {
+// isCommonPhrase reports whether a value describes and does not name: "my boss", or "family" in a
+// slot whose names have capitals.
+func (j *job) isCommonPhrase(v *value, isTitle, isCased bool) bool {
 	words := text.Words(v.text)
-	if v.capitalized || len(words) == 0 || isTitle && len(words) > 2 {
+	if len(words) == 0 || isTitle && (v.capitalized() || len(words) > 2) {
 		return false
 	}
-	return j.from.Class(words[0].Norm) == morph.Determiner || len(words) == 1 && j.from.Class(words[0].Norm) == morph.Pronoun ||
-		v.isOwned && len(v.alone) > 0 && text.Key(v.alone[0]) != text.Join(words)
+	first, isTranslated := j.from.Class(words[0].Norm), len(v.alone) > 0 && text.Key(v.alone[0]) != text.Join(words)
+	return first == morph.Determiner || len(words) == 1 && first == morph.Pronoun ||
+		!v.capitalized() && isTranslated && (v.isOwned || isCased && !isTitle && !(v.isListed && startsUpper(v.text)) && v.score >= minSureScore)
 }
+
+// capitalized reports whether a value often has capitals, other than at the start of an example.
+func (v *value) capitalized() bool { return v.usesAsName > 0 && 3*v.usesAsName >= v.uses }
 
 // refuses reports whether a translation in context goes against what is fixed or copied. A name that
 // is not a title may become another name, as Germany becomes Allemagne, but not a common word.

@@ -15,8 +15,6 @@ import (
 
 const templatesRescored = 2
 
-var weightSupport = knob("support", 1)
-
 // rescore adds the groups' templates to their members' candidates. assess ranks what is new.
 func (j *job) rescore(assess func()) error {
 	el := j.groupExamples()
@@ -49,7 +47,7 @@ func (j *job) rescore(assess func()) error {
 		shares := templateShares(g)
 		for _, e := range g.members {
 			for _, c := range usable(e.candidates) {
-				c.support = weightSupport * flag(len(g.members) > 1) * shares[generalTemplate(c.target, e.source).String()]
+				c.support = flag(len(g.members) > 1) * shares[generalTemplate(c.target, e.source).String()]
 			}
 		}
 	}

@@ -28,19 +28,18 @@ type valueKey struct{ label, key string }
 
 // value is what is known of one verbatim of one slot.
 type value struct {
-	text        string
-	canonical   string
-	isDate      bool
-	isOwned     bool // every use is like "my dad"
-	uses        int
-	isListed    bool
-	capitalized bool     // somewhere other than at the start of an example
-	alone       []string // its translations out of context, the best first
-	score       float32  // the translator's, for the first of them
-	isName      bool     // it gets capitals for the translator
-	isCopied    bool     // its translation is itself
-	isTitle     bool     // always, even where the translator knows another name
-	fixed       string   // the translation that the user gave, in a glossary or trusted data
+	text             string
+	canonical        string
+	isDate           bool
+	isOwned          bool // every use is like "my dad"
+	uses, usesAsName int
+	isListed         bool
+	alone            []string // its translations out of context, the best first
+	score            float32  // the translator's, for the first of them
+	isName           bool     // it gets capitals for the translator
+	isCopied         bool     // its translation is itself
+	isTitle          bool     // always, even where the translator knows another name
+	fixed            string   // the translation that the user gave, in a glossary or trusted data
 	// known holds the strength of each translation, by text.Key.
 	known map[string]float32
 	// inContext counts the translations that were placed, as written.
@@ -81,7 +80,9 @@ func (j *job) gatherValues(lists []nlu.List) {
 			v := j.addValue(span.Label, verbatim)
 			v.isOwned, v.uses = (v.uses == 0 || v.isOwned) && j.isOwned(e.source.Text[:span.Start], e.source.Text[span.End:]), v.uses+1
 			v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(e.source, span))
-			v.capitalized = v.capitalized || span.Start > 0 && j.isWrittenAsName(verbatim) && !isShouted
+			if span.Start > 0 && j.isWrittenAsName(verbatim) && !isShouted {
+				v.usesAsName++
+			}
 		}
 	}
 	for _, list := range lists {
@@ -114,8 +115,9 @@ func (j *job) learnValues(lists []nlu.List) error {
 		if v.isListed || j.Method != Consensus || len(text.Words(v.text)) <= maxValueWords {
 			ask(v, j.plainSource(v.text))
 		}
-		// A listed form may have no example to correct it, so it gets a second try, as a sentence.
-		if v.isListed && j.uses(Dressing) && !j.Fast {
+		// A listed form may have no example to correct it, and verbatim search has nothing else to go
+		// on, so these get a second try, as a sentence.
+		if (v.isListed || j.Method != Consensus) && j.uses(Dressing) && !j.Fast {
 			ask(v, withInitial(j.plainSource(v.text), unicode.ToTitle)+".")
 		}
 	}

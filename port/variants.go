@@ -39,7 +39,7 @@ func (j *job) variants(chosen []*candidate) (variants []variant) {
 			}
 		}
 	}
-	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) && knob("rephrase", 1) > 0 {
+	if len(variants) > 0 && j.Method == Consensus && j.uses(Varying) {
 		if phrasings := j.to.Rephrase(variants[0].Utterance.Text); len(phrasings) > 0 {
 			// Which one is arbitrary, but fixed.
 			u, ok := edited(variants[0].Utterance, phrasings[len(variants[0].Utterance.Text)%len(phrasings)])

@@ -39,7 +39,7 @@ type Vote struct {
 }
 
 // DefaultVote holds the values that measured best on development data.
-var DefaultVote = Vote{Candidates: 5, Keep: 3, Ratio: 0.5, Scoring: Linear, Step: 2}
+var DefaultVote = Vote{Candidates: 5, Keep: 2, Ratio: 0.7, Scoring: Linear, Step: 2}
 
 func (v *Vote) check() error {
 	if *v == (Vote{}) {
