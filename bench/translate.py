@@ -14,7 +14,8 @@ import common
 import peers
 
 LANGUAGE = "fr"
-SYSTEMS = ["ctranslate2", "calque"]
+CALQUE_FLAGS = {"calque": [], "calque-full-beam": ["--full-beam"]}
+SYSTEMS = ["ctranslate2", *CALQUE_FLAGS]
 CPU_SETTINGS: Mapping[str, Mapping[str, str]] = {
     "best": {},
     "avx2": {
@@ -50,9 +51,11 @@ def ctranslate2(options: argparse.Namespace, precision: str, source: Path, outpu
     return common.Usage(**json.loads(run.stdout), peak_mb=run.usage.peak_mb)
 
 
-def calque(options: argparse.Namespace, source: Path) -> common.Run:
+def calque(options: argparse.Namespace, source: Path, *flags: str) -> common.Run:
     translator = peers.ready_for_calque(options.model, LANGUAGE)
-    return common.calque("translate", *translator, "--beam", options.beam, stdin=source, env=CPU_SETTINGS[options.cpu])
+    return common.calque(
+        "translate", *translator, "--beam", options.beam, *flags, stdin=source, env=CPU_SETTINGS[options.cpu]
+    )
 
 
 def measure(options: argparse.Namespace, name: str, pairs: list[list[str]]) -> list[list[common.Cell]]:
@@ -68,9 +71,9 @@ def measure(options: argparse.Namespace, name: str, pairs: list[list[str]]) -> l
     usages = {}
     for system in options.systems:
         common.note(f"translating {name} with {system}")
-        if system == "calque":
-            run = calque(options, source)
-            (folder / "calque.txt").write_text(run.stdout, encoding="utf-8")
+        if system in CALQUE_FLAGS:
+            run = calque(options, source, *CALQUE_FLAGS[system])
+            (folder / f"{system}.txt").write_text(run.stdout, encoding="utf-8")
             usages[system] = run.usage
         else:
             usages[system] = ctranslate2(options, "int8", source, folder / f"{system}.txt")
