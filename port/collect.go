@@ -11,16 +11,6 @@ import (
 	"calque/text"
 )
 
-// numberSpans gives each span of an example its position as its Value, and returns the spans as they
-// were. Placing and editing copy values, so a target span can always be traced to its source.
-func numberSpans(u *nlu.Utterance) (originals []nlu.Span) {
-	for span := range nlu.Walk(u.Spans) {
-		originals = append(originals, *span)
-		span.Value = strconv.Itoa(len(originals) - 1)
-	}
-	return originals
-}
-
 // restoreValues gives the spans of a translation what the back end must receive for them.
 func (j *job) restoreValues(e *example, u *nlu.Utterance) {
 	u.Spans = nlu.CloneSpans(u.Spans)

@@ -39,7 +39,7 @@ func (j *job) rescore(assess func()) error {
 			}
 		}
 	}
-	if _, err := j.try("Rescoring templates", j.search(), attempts); err != nil {
+	if err := j.try("Rescoring templates", j.search(), attempts); err != nil {
 		return err
 	}
 	assess()

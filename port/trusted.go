@@ -133,3 +133,26 @@ func flag(set bool) float32 {
 	}
 	return 0
 }
+
+// Include adds real target examples to the port. They replace the ported rows that read the same.
+func (r *Result) Include(examples []nlu.Utterance) {
+	real, ids := map[string]int{}, map[string]bool{}
+	for i, u := range examples {
+		real[u.Intent+"\n"+identityOf(u)] = i
+	}
+	used := make([]bool, len(examples))
+	for row, u := range r.Dataset.Utterances {
+		if i, found := real[u.Intent+"\n"+identityOf(u)]; found {
+			u.Text, u.Spans, u.Confidence, used[i] = examples[i].Text, examples[i].Spans, 1, true
+		}
+		r.Dataset.Utterances[row], ids[u.ID] = u, true
+	}
+	for i, u := range examples {
+		for ids[u.ID] {
+			u.ID += "+"
+		}
+		if u.Source, ids[u.ID] = "", true; !used[i] {
+			r.Dataset.Utterances = append(r.Dataset.Utterances, u)
+		}
+	}
+}

@@ -85,8 +85,9 @@ func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 	for i, word := range text.Words(u.Text) {
 		written := u.Text[word.Start:word.End]
 		wanted, isCopied := typed[word.Norm]
+		isInitial := len(written) == 1 && i > 0
 		switch {
-		case isCopied && (!capitalizesNouns(j.To) || startsUpper(wanted)) && j.to.Class(word.Norm) == morph.Content && (i > 0 || !startsUpper(source)):
+		case isCopied && (!capitalizesNouns(j.To) || startsUpper(wanted)) && (j.to.Class(word.Norm) == morph.Content || isInitial) && (i > 0 || !startsUpper(source)):
 		case i == 0 && startsUpper(source):
 			wanted = withInitial(written, unicode.ToTitle)
 		case i == 0 && (len(written) < 3 || written != strings.ToUpper(written)):

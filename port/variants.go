@@ -69,7 +69,7 @@ func (j *job) outsideQuotes(c *candidate, edits []morph.Edit) []morph.Edit {
 	return slices.DeleteFunc(edits, func(edit morph.Edit) bool {
 		for i, span := range spans {
 			isName := i < len(c.values) && (c.values[i].isCopied || c.values[i].fixed != "")
-			if span.Start <= edit.Start && edit.End <= span.End && (isName || len(text.Words(c.target.Verbatim(*span))) > 2) {
+			if span.Start <= edit.Start && edit.End <= span.End && (isName || span.Start > 0 && len(text.Words(c.target.Verbatim(*span))) > 2) {
 				return true
 			}
 		}
