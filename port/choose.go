@@ -65,11 +65,25 @@ func (j *job) enforceValues(c *candidate) {
 	}
 }
 
-// confidenceOf estimates the chance that every span of a candidate is right, and its words faithful.
+// confidenceOf estimates the chance that every span covers the right words, and that they mean what
+// the source's did. It is a logistic regression, fitted to 240 model-labelled ports by t5-small.
 func confidenceOf(c *candidate) float32 {
 	f := c.faith
 	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
-	return c.placement.Certainty * float32(math.Exp(float64(c.Score()/2-doubt/2-f.wrongValue)))
+	fit := log(c.placement.Certainty) + c.Score()/2 - doubt/2 - f.wrongValue
+	// The weakest value counts: how usual its translation is, and how sure the model is of it alone.
+	usualness, valueScore := float32(1), float32(0)
+	if len(c.values) == 0 {
+		usualness, valueScore = 0.5, c.Score()
+	}
+	for _, v := range c.values {
+		if key := text.Key(v.translation); len(v.alone) > 0 {
+			if usualness = min(usualness, v.known[key]); !v.isCopied && key != text.Key(v.text) {
+				valueScore = min(valueScore, v.score)
+			}
+		}
+	}
+	return 1 / (1 + exp(-3.4-2.9*fit-1.6*usualness-2.6*max(valueScore, -2)))
 }
 
 // rounded keeps three digits of a confidence, and keeps it above 0, which means unknown.
