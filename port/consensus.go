@@ -126,7 +126,7 @@ func (j *job) rank(e *example) {
 		f := c.faith
 		c.quality = weightScore*c.Score() + weightPresence*log(c.placement.Presence) -
 			weightDropped*f.dropped - weightInvented*f.invented - weightUntranslated*f.untranslated - weightRepeated*f.repeated -
-			weightWrongValue*f.wrongValue - weightWrongMood*flag(f.wrongMood) + c.support
+			weightWrongValue*f.wrongValue - weightWrongMood*flag(f.wrongMood)
 		if len(j.Trusted) > 0 {
 			c.quality += weightTrusted * (j.trusted.likeness(c.target, e.source.Intent) - 0.5)
 		}

@@ -49,7 +49,6 @@ type candidate struct {
 	placement  place.Placement
 	values     []placedValue
 	faith      faith
-	support    float32 // from its group
 	quality    float32
 	confidence float32
 }

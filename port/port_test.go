@@ -184,9 +184,9 @@ func TestTrustedExamples(t *testing.T) {
 
 func TestGroupsLendTheirTemplates(t *testing.T) {
 	data := dataset("weather in city(Oslo)", "weather in city(Lima)", "weather in city(Rome)")
-	script := lines{"weather in Oslo": {"Météo/0 à/1 Oslo."}, "weather in Lima": {"Météo/0 à/1 Lima."}, "weather in Rome": {"Weather in Rome."}}
+	script := lines{"weather in Oslo": {"Météo/0 à/1 Oslo."}, "weather in Lima": {"Météo/0 à/1 Lima."}, "weather in Rome": {"Weather in the the the Rome."}}
 	expect(t, mustPort(t, data, script, Options{}), "météo à city(Oslo) | météo à city(Lima) | météo à city(Rome)")
-	expect(t, mustPort(t, data, script, Options{Without: []Part{Rescoring}}), "météo à city(Oslo) | météo à city(Lima) | weather in city(Rome)")
+	expect(t, mustPort(t, data, script, Options{Without: []Part{Rescoring}}), "météo à city(Oslo) | météo à city(Lima) | weather in the the the city(Rome)")
 }
 
 func TestCollisions(t *testing.T) {

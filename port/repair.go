@@ -14,23 +14,29 @@ func (j *job) repairSearch() translate.Request {
 	return search
 }
 
-// repairs returns other attempts for the examples whose best candidate is poor: in another dress,
-// and with the values and numbers that it lacks as constraints.
-func (j *job) repairs() (attempts []attempt) {
+// isPoor reports whether an example lacks a good candidate. A long one is allowed more faults.
+func (j *job) isPoor(e *example) bool {
 	threshold := float32(repairBelow)
 	if j.Fast {
 		threshold = fastRepairBelow
 	}
+	threshold *= float32(math.Sqrt(max(float64(len(text.Words(e.source.Text)))/8, 1)))
+	return e.reason == "" && !e.dressed.isSettled && (len(e.candidates) == 0 || e.candidates[0].quality < threshold)
+}
+
+// repairs returns other attempts for the examples whose best candidate is poor: in another dress,
+// and with the values and numbers that it lacks as constraints.
+func (j *job) repairs() (attempts []attempt) {
 	for _, e := range j.examples {
 		if e.reason != "" || e.dressed.isSettled {
 			continue
 		}
-		best := &candidate{quality: -math.MaxFloat32}
+		best := &candidate{}
 		if len(e.candidates) > 0 {
 			best = e.candidates[0]
 		}
 		required := translate.LostNumbers(e.dressed.Text, best.Text)
-		isPoor := best.quality < threshold*float32(math.Sqrt(max(float64(len(text.Words(e.source.Text)))/8, 1)))
+		isPoor := j.isPoor(e)
 		for _, span := range leaves(e.source.Spans) {
 			v := j.valueOf(e.source, *span)
 			translation := v.best()

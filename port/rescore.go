@@ -1,6 +1,6 @@
-// Consensus by rescoring. A group's best few templates are filled with each member's own values, and
-// the translator scores every one under every member. A member so gains candidates that its own
-// search missed, and a template is supported by how likely the whole group finds it.
+// Consensus by rescoring. Where an example's own translations are poor, its group's best templates
+// are filled with its values, and the translator scores them as further candidates. Good examples are
+// left alone: pulling them towards one template cost more in variety than it gained.
 
 package port
 
@@ -26,6 +26,9 @@ func (j *job) rescore(assess func()) error {
 		}
 		models := bestTemplates(g)
 		for _, member := range g.members {
+			if !j.isPoor(member) {
+				continue
+			}
 			var given []string
 			for _, model := range models {
 				filled, ok := j.fill(model, member)
@@ -43,15 +46,6 @@ func (j *job) rescore(assess func()) error {
 		return err
 	}
 	assess()
-	for _, g := range el.groups {
-		shares := templateShares(g)
-		for _, e := range g.members {
-			for _, c := range usable(e.candidates) {
-				c.support = flag(len(g.members) > 1) * shares[generalTemplate(c.target, e.source).String()]
-			}
-		}
-	}
-	j.each(j.rank)
 	return nil
 }
 
