@@ -30,7 +30,8 @@ def offered_formats() -> list[str]:
     listed = re.search(r"^Formats: (.*)\.$", common.calque("convert", "--help").stdout, re.MULTILINE)
     if not listed:
         sys.exit("calque convert --help no longer lists the formats")
-    return listed[1].split(", ")
+    # A grammar is written by train, not by convert.
+    return [name for name in listed[1].split(", ") if not name.startswith("srgs")]
 
 
 def main() -> None:

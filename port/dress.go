@@ -90,7 +90,7 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 
 func (j *job) addDress(edits *editList, u nlu.Utterance, mood morph.Mood, style dressStyle) {
 	if text.BaseLanguage(j.From) == "en" {
-		addEnglishDress(edits, u, mood == morph.Command && style == otherDress)
+		j.addEnglishDress(edits, u, mood == morph.Command && style == otherDress)
 	}
 	for _, match := range spacedClock.FindAllStringSubmatchIndex(u.Text, -1) {
 		edits.add(match[2], match[3], ":")

@@ -119,6 +119,18 @@ func expect(t *testing.T, result *Result, want string) {
 	}
 }
 
+func TestSpokenTimesKeepTheirHalfOfTheDay(t *testing.T) {
+	for to, want := range map[string]string{"fr": "At time=0(five o'clock in the evening)", "de": "At time=0(seventeen o'clock)"} {
+		j, err := newJob(context.Background(), dataset("at time(five p. m.)"), Options{From: "en", To: to})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := j.dress(j.examples[0].source, fullDress).String(); got != want {
+			t.Errorf("%s: got %s", to, got)
+		}
+	}
+}
+
 func TestFormality(t *testing.T) {
 	data, script := dataset("cancel my order please"), lines{"cancel my order": {"Annulez/0 ma/1 commande/2."}}
 	formal, informal := "annulez ma commande s'il vous plaît", "annule ma commande s'il te plaît"
