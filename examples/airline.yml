@@ -18,7 +18,8 @@ nlu:
     - are there flights from [Paris]{"entity": "city", "role": "origin"} to [Montreal]{"entity": "city", "role": "destination"} [today](day)?
     - show me the flights to [Denver]{"entity": "city", "role": "destination"} on [Saturday](day)
     - I am leaving from [Lisbon]{"entity": "city", "role": "origin"} on [Tuesday](day)
-    - I want to travel in [business class](cabin)
+    - I want to travel in [business class](cabin), please
+    - book [two](passengers) seats in [first class](cabin), please
     - find me a flight in [economy class](cabin) for [Thursday](day)
 - intent: flight_status
   examples: |
