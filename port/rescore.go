@@ -21,7 +21,7 @@ func (j *job) rescore(assess func()) error {
 	var attempts []attempt
 	for _, e := range j.examples {
 		g := el.of[e]
-		if g.members[0] != e || len(g.members) < 2 || len(e.source.Spans) == 0 {
+		if g.members[0] != e || len(g.members) < 2 || len(e.source.Spans) == 0 || !slices.ContainsFunc(g.members, j.isPoor) {
 			continue
 		}
 		models := bestTemplates(g)
