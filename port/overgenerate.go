@@ -19,9 +19,9 @@ const (
 
 // overgenerate gives each source template more examples, by swapping in other values (thesis 4.6.4).
 // The draws depend only on the example and the values, so a port can be repeated.
-func (j *job) overgenerate(data *nlu.Dataset) {
+func (j *job) overgenerate(data *nlu.Dataset) error {
 	if j.Overgenerate == 0 && !slices.ContainsFunc(data.Utterances, func(u nlu.Utterance) bool { return u.Pattern }) {
-		return
+		return nil
 	}
 	forms := map[string][]nlu.Form{}
 	for label, concept := range j.Ontology.Concepts {
@@ -50,6 +50,7 @@ func (j *job) overgenerate(data *nlu.Dataset) {
 			}
 		}
 	}
+	return nil
 }
 
 func (j *job) withOtherValues(u nlu.Utterance, forms map[string][]nlu.Form, random *rand.Rand) (nlu.Utterance, bool) {

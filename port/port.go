@@ -52,25 +52,15 @@ func Port(ctx context.Context, data *nlu.Dataset, options Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	j.overgenerate(data)
+	if err := j.overgenerate(data); err != nil {
+		return nil, err
+	}
 	if err := j.learnValues(data.Lists); err != nil {
 		return nil, err
 	}
 	j.each(func(e *example) { e.dressed = j.dress(e.source, fullDress) })
-	if err := j.translateExamples(); err != nil {
+	if err := j.runMethod(); err != nil {
 		return nil, err
-	}
-	switch j.Method {
-	case TranslateAndTag:
-		j.tagCandidates()
-		j.chooseFirst()
-	case ClassifyAndVote:
-		j.tagCandidates()
-		j.chooseByVote()
-	default:
-		if err := j.chooseByConsensus(); err != nil {
-			return nil, err
-		}
 	}
 	result := j.collect(data)
 	result.Dataset.Lists, result.Dataset.Regexes = j.portLists(data.Lists), data.Regexes

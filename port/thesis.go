@@ -14,6 +14,24 @@ const (
 	vetoed   = "has other labels than trusted examples with the same words"
 )
 
+// runMethod translates the dressed examples, and chooses among their candidates.
+func (j *job) runMethod() error {
+	if err := j.translateExamples(); err != nil {
+		return err
+	}
+	switch j.Method {
+	case TranslateAndTag:
+		j.tagCandidates()
+		j.chooseFirst()
+	case ClassifyAndVote:
+		j.tagCandidates()
+		j.chooseByVote()
+	default:
+		return j.chooseByConsensus()
+	}
+	return nil
+}
+
 // tagCandidates transfers the spans to every candidate.
 func (j *job) tagCandidates() {
 	if j.Transfer == EdgeSearch || j.Transfer == Cascade && !j.Translator.Abilities().Attention {

@@ -69,7 +69,7 @@ func newDemoCommand() *cobra.Command {
 		},
 	}
 	call.from = "en"
-	cmd.Flags().StringVar(&call.model, "translator", "", "an English to French model: its name on the Hugging Face hub, or its folder")
+	cmd.Flags().StringArrayVar(&call.names, "translator", nil, "an English to French model: its name on the Hugging Face hub, or its folder")
 	return cmd
 }
 

@@ -43,18 +43,8 @@ unless its extension or --format names another. In paths, {lang} stands for each
 	flags.BoolVar(&options.Fast, "fast", false, "search less, for about half the time")
 	flags.StringVar(&call.formality, "formality", "", "formal (vous) or informal (tu) (default: examples get both)")
 	flags.StringVar(&call.trusted, "trusted", "", "real examples in the target language, which guide the port and join it")
-	flags.IntVar(&options.Overgenerate, "overgenerate", 0, "refill each template with other values, until it has this many examples")
-	flags.StringVar((*string)(&options.OvergenerateFrom), "overgenerate-from", string(port.FromData), "data (the commonest verbatims) or ontology (every listed value)")
-	flags.StringVar((*string)(&options.Method), "method", string(port.Consensus), "consensus, or the thesis's translate or vote")
 	flags.StringSliceVar(&call.without, "without", nil, "for consensus, parts to switch off: dressing, copying, aligner, repair, rescoring, variants")
-	flags.StringVar((*string)(&options.Transfer), "transfer", string(port.VerbatimSearch), "for translate and vote, how spans are placed: verbatim, cascade or search")
-	defaults := port.DefaultVote
-	flags.StringVar((*string)(&options.Vote.Scoring), "scoring", string(defaults.Scoring), "for vote: linear, inverse, staircase, constant or hinge")
-	flags.IntVar(&options.Vote.Candidates, "candidates", defaults.Candidates, "for vote: how many translations of each example vote")
-	flags.IntVar(&options.Vote.Keep, "keep", defaults.Keep, "for vote: how many templates of a group are valid at most")
-	flags.Float64Var(&options.Vote.Ratio, "ratio", defaults.Ratio, "for vote: the least share of the best score that a valid template has")
-	flags.Float64Var(&options.Vote.Alpha, "alpha", 0, "for inverse scoring, what is added to the rank (default 1.75); for staircase, a step's height (default 0.2)")
-	flags.IntVar(&options.Vote.Step, "step", defaults.Step, "for staircase scoring, the ranks on a step; for hinge, the last rank with full points")
+	call.registerMethods(cmd, options)
 	cmd.MarkFlagRequired("to")
 	return cmd
 }
@@ -115,15 +105,7 @@ func (c *portCall) check(cmd *cobra.Command) error {
 	for _, part := range c.without {
 		c.base.Without = append(c.base.Without, port.Part(part))
 	}
-	if err := c.base.Check(); err != nil {
-		return usageError{err}
-	}
-	for _, name := range []string{"scoring", "candidates", "keep", "ratio", "alpha", "step", "transfer"} {
-		if method := c.base.Method; cmd.Flags().Changed(name) && (method == port.Consensus || method == port.TranslateAndTag && name != "transfer") {
-			return usagef("--%s does not apply to the method %s; add --method vote", name, method)
-		}
-	}
-	return nil
+	return c.checkMethod(cmd, &c.base)
 }
 
 func (c *portCall) prepare(cmd *cobra.Command, doc *format.Document, data *nlu.Dataset, to, path string) (t *target, err error) {

@@ -13,7 +13,7 @@ import (
 	"calque/nlu/format"
 	"calque/port"
 	"calque/text"
-	"calque/translate"
+	"calque/translate/engines"
 )
 
 // languagesFlag is a flag that holds checked BCP 47 tags, parted by commas.
@@ -99,20 +99,21 @@ func (f *portFlags) options(cmd *cobra.Command, base port.Options, data *nlu.Dat
 
 // useTranslator gives options the translator for its pair, and returns how to close it.
 func (f *portFlags) useTranslator(cmd *cobra.Command, options *port.Options, progress *meter) (release func() error, err error) {
-	translator, err := f.open(cmd, options.To, progress)
+	if f.caching = engines.CacheAll; f.fresh {
+		f.caching = engines.CacheNothing
+	}
+	engine, err := f.open(cmd, options.To, progress)
 	if err != nil {
 		return nil, err
 	}
-	if options.Translator = translator; !f.fresh {
-		options.Translator, err = translate.Cached(translator)
-	}
-	return translator.Close, err
+	options.Translator = engine
+	return engine.Close, nil
 }
 
 // destination checks the output for one target.
 func (f *portFlags) destination(cmd *cobra.Command, doc *format.Document, to string, inputs ...string) (*format.Output, error) {
 	path := forLanguage(f.output, to)
-	for _, input := range append(inputs, f.glossary, f.ontology) {
+	for _, input := range slices.Concat(inputs, f.lexicons, f.names, []string{f.glossary, f.ontology}) {
 		if err := refuseOverwrite(path, forLanguage(input, to)); input != "" && err != nil {
 			return nil, err
 		}
@@ -125,4 +126,34 @@ func (f *portFlags) destination(cmd *cobra.Command, doc *format.Document, to str
 
 func (m *meter) follow(lang string) func(stage string, done, total int) {
 	return func(stage string, done, total int) { m.update(lang+": "+stage, int64(done), int64(total)) }
+}
+
+// registerMethods adds the flags of port that choose a method and tune it.
+func (f *portFlags) registerMethods(cmd *cobra.Command, options *port.Options) {
+	f.registerLexicon(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&options.Overgenerate, "overgenerate", 0, "refill each template with other values, until it has this many examples")
+	flags.StringVar((*string)(&options.OvergenerateFrom), "overgenerate-from", string(port.FromData), "data (the commonest verbatims) or ontology (every listed value)")
+	flags.StringVar((*string)(&options.Method), "method", string(port.Consensus), "consensus, or the thesis's translate or vote")
+	flags.StringVar((*string)(&options.Transfer), "transfer", string(port.VerbatimSearch), "for translate and vote, how spans are placed: verbatim, cascade or search")
+	defaults := port.DefaultVote
+	flags.StringVar((*string)(&options.Vote.Scoring), "scoring", string(defaults.Scoring), "for vote: linear, inverse, staircase, constant or hinge")
+	flags.IntVar(&options.Vote.Candidates, "candidates", defaults.Candidates, "for vote: how many translations of each example vote")
+	flags.IntVar(&options.Vote.Keep, "keep", defaults.Keep, "for vote: how many templates of a group are valid at most")
+	flags.Float64Var(&options.Vote.Ratio, "ratio", defaults.Ratio, "for vote: the least share of the best score that a valid template has")
+	flags.Float64Var(&options.Vote.Alpha, "alpha", 0, "for inverse scoring, what is added to the rank (default 1.75); for staircase, a step's height (default 0.2)")
+	flags.IntVar(&options.Vote.Step, "step", defaults.Step, "for staircase scoring, the ranks on a step; for hinge, the last rank with full points")
+}
+
+// checkMethod fills in the method's defaults, and refuses flags that it would ignore.
+func (f *portFlags) checkMethod(cmd *cobra.Command, options *port.Options) error {
+	if err := options.Check(); err != nil {
+		return usageError{err}
+	}
+	for _, name := range []string{"scoring", "candidates", "keep", "ratio", "alpha", "step", "transfer"} {
+		if method := options.Method; cmd.Flags().Changed(name) && (method == port.Consensus || method == port.TranslateAndTag && name != "transfer") {
+			return usagef("--%s does not apply to the method %s; add --method vote", name, method)
+		}
+	}
+	return nil
 }

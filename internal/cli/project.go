@@ -2,11 +2,12 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"calque/port"
-	"calque/translate/neural"
+	"calque/translate/engines"
 )
 
 func init() { commands = append(commands, newProjectCommand) }
@@ -45,9 +46,9 @@ The texts and IDs stay as they are. A translator's attention is used as evidence
 			if err != nil {
 				return err
 			}
-			if call.model != noModel {
+			if !slices.Contains(call.names, noModel) {
 				switch release, err := call.useTranslator(cmd, &options, progress); {
-				case errors.Is(err, neural.ErrNoModel):
+				case errors.Is(err, engines.ErrNoModel):
 					progress.note("No translator was found for this pair, so the spans are placed by word alignment alone.")
 				case err != nil:
 					return err

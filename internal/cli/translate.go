@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,7 +42,7 @@ With --nbest, each candidate is a line of: line number, rank, score and text, se
 			if min(search.Beam, search.NBest) < 1 || max(search.Beam, search.NBest) > neural.MaxBeam {
 				return usagef("--beam and --nbest go from 1 to %d", neural.MaxBeam)
 			}
-			if err := refuseOverwrite(output, args...); err != nil {
+			if err := refuseOverwrite(output, slices.Concat(args, model.lexicons, model.names)...); err != nil {
 				return err
 			}
 			if search.NBest == 1 && !noPrune {
@@ -59,6 +60,7 @@ With --nbest, each candidate is a line of: line number, rank, score and text, se
 		},
 	}
 	model.register(cmd)
+	model.registerLexicon(cmd)
 	cmd.Flags().Var(&to, "to", "the target language")
 	cmd.Flags().IntVar(&search.NBest, "nbest", 1, "how many translations to print for each line")
 	cmd.Flags().IntVar(&search.Beam, "beam", 4, "how many hypotheses the search keeps")

@@ -3,30 +3,48 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"calque/translate/neural"
+	"calque/dict"
+	"calque/translate/engines"
 )
 
 // translatorFlags are the flags of every command that translates.
 type translatorFlags struct {
-	from  languageFlag
-	model string
-	float bool
+	from     languageFlag
+	names    []string
+	lexicons []string // paths, for the commands that call registerLexicon
+	float    bool
+	caching  engines.Caching
 }
 
 func (f *translatorFlags) register(cmd *cobra.Command) {
 	f.from = "en"
 	cmd.Flags().Var(&f.from, "from", "the source language")
-	cmd.Flags().StringVar(&f.model, "translator", "", "an OPUS-MT or T5 model: its name on the Hugging Face hub, or its folder (default: the pair's OPUS-MT model)")
+	cmd.Flags().StringArrayVar(&f.names, "translator", nil, "a model's name on the Hugging Face hub, or its folder; repeat it, and they vote (default: the pair's OPUS-MT model)")
 	cmd.Flags().BoolVar(&f.float, "float", false, "compute in float32 instead of int8: slow, for checking")
 }
 
-func (f *translatorFlags) open(cmd *cobra.Command, to string, progress *meter) (*neural.Translator, error) {
+func (f *translatorFlags) registerLexicon(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.lexicons, "lexicon", nil, "a dictionary or mined lexicon, for the words that the translator does not know; may be repeated")
+}
+
+func (f *translatorFlags) open(cmd *cobra.Command, to string, progress *meter) (*engines.Engine, error) {
 	if to == string(f.from) {
 		return nil, usagef("--from and --to are both %s; name the language to translate into with --to", to)
 	}
-	defer progress.finish()
-	return neural.Open(cmd.Context(), neural.Options{
-		From: string(f.from), To: to, Model: f.model, Float: f.float, Note: progress.note,
+	options := engines.Options{
+		From: string(f.from), To: to, Float: f.float, Caching: f.caching, Note: progress.note,
 		Progress: func(file string, done, total int64) { progress.update("Downloading "+file, done, total) },
-	})
+	}
+	for _, name := range f.names {
+		options.Names = append(options.Names, forLanguage(name, to))
+	}
+	for _, path := range f.lexicons {
+		entries, err := dict.ReadBetween(forLanguage(path, to), options.From, to)
+		if err != nil {
+			return nil, err
+		}
+		options.Lexicon = append(options.Lexicon, entries...)
+	}
+	defer progress.finish()
+	return engines.Open(cmd.Context(), options)
 }
