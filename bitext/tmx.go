@@ -30,21 +30,37 @@ type variant struct {
 	text     []byte
 }
 
-func parseTMX(name string, source io.Reader, from, to string) (Bitext, error) {
-	units, err := readUnits(name, source)
-	if err != nil || len(units) == 0 {
-		return Bitext{}, err
-	}
-	if to, err = checkLanguages(files.Place{Path: name}, units, from, to); err != nil {
-		return Bitext{}, err
-	}
-	pairs := make([]Pair, len(units))
+func scanTMX(name string, source io.Reader, from, to string, visit func(Pair) error) ([]string, error) {
 	var partial oddity
-	for n, u := range units {
-		pairs[n] = Pair{u.text(from, to), u.text(to, from), u.place}
-		partial.addIf(pairs[n].Source == "" || pairs[n].Target == "", u.place)
+	emit := func(u unit) error {
+		pair := Pair{u.text(from, to), u.text(to, from), u.place}
+		partial.addIf(pair.Source == "" || pair.Target == "", u.place)
+		return visit(pair)
 	}
-	return Bitext{pairs, partial.appendNote(nil, "the unit lacks text in "+from+" or in "+to)}, nil
+	var held []unit // until the whole file has shown which language is the target
+	seen, count := map[string]bool{}, 0
+	err := scanUnits(name, source, func(u unit) error {
+		for _, v := range u.variants {
+			seen[v.language] = true
+		}
+		if count++; to == "" {
+			held = append(held, u)
+			return nil
+		}
+		return emit(u)
+	})
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	if to, err = checkLanguages(files.Place{Path: name}, seen, from, to); err != nil {
+		return nil, err
+	}
+	for _, u := range held {
+		if err := emit(u); err != nil {
+			return nil, err
+		}
+	}
+	return partial.appendNote(nil, "the unit lacks text in "+from+" or in "+to), nil
 }
 
 // fit is how well a variant's language serves the wanted one; 0 if it serves the other side better.
@@ -67,13 +83,7 @@ func (u unit) text(wanted, other string) string {
 }
 
 // checkLanguages makes sure that the file has both languages, and returns the target's tag.
-func checkLanguages(file files.Place, units []unit, from, to string) (string, error) {
-	seen := map[string]bool{}
-	for _, u := range units {
-		for _, v := range u.variants {
-			seen[v.language] = true
-		}
-	}
+func checkLanguages(file files.Place, seen map[string]bool, from, to string) (string, error) {
 	languages := slices.Sorted(maps.Keys(seen))
 	list := strings.Join(languages, ", ")
 	others := slices.DeleteFunc(slices.Clone(languages), func(tag string) bool { return fit(tag, from, to) > 0 })
@@ -90,11 +100,11 @@ func checkLanguages(file files.Place, units []unit, from, to string) (string, er
 	return to, nil
 }
 
-func readUnits(name string, source io.Reader) ([]unit, error) {
+func scanUnits(name string, source io.Reader, visit func(unit) error) error {
 	decoder := xml.NewDecoder(source)
 	// The text is already UTF-8, whatever its declaration says.
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	var units []unit
+	var u unit
 	var open []string // the names of the open elements
 	var current *variant
 	rooted := false
@@ -107,29 +117,28 @@ func readUnits(name string, source io.Reader) ([]unit, error) {
 		token, err := decoder.Token()
 		switch {
 		case err == io.EOF && rooted:
-			return units, nil
+			return nil
 		case err != nil:
-			return nil, explainXML(place, err)
+			return explainXML(place, err)
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
 			element := token.Name.Local
 			switch depth := len(open); {
 			case depth == 0 && element != "tmx":
-				return nil, place.Errorf(exportAgain, "not TMX: the outer element is <%s>", element)
+				return place.Errorf(exportAgain, "not TMX: the outer element is <%s>", element)
 			case depth >= maxDepth:
-				return nil, place.Errorf(exportAgain, "elements are nested deeper than the limit of %d", maxDepth)
+				return place.Errorf(exportAgain, "elements are nested deeper than the limit of %d", maxDepth)
 			case element == "tu" && depth != 2, element == "tuv" && (depth != 3 || open[2] != "tu"):
-				return nil, place.Errorf(exportAgain, "<%s> is not at its place in <tmx><body><tu><tuv>", element)
+				return place.Errorf(exportAgain, "<%s> is not at its place in <tmx><body><tu><tuv>", element)
 			case element == "tu":
-				units = append(units, unit{place: place})
+				u = unit{place: place}
 			case element == "tuv":
 				// TMX 1.1 has lang, and later versions have xml:lang.
 				n := slices.IndexFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "lang" && a.Value != "" })
 				if n < 0 {
-					return nil, place.Errorf(exportAgain, "<tuv> has no xml:lang")
+					return place.Errorf(exportAgain, "<tuv> has no xml:lang")
 				}
-				u := &units[len(units)-1]
 				u.variants = append(u.variants, variant{language: usualSpelling(token.Attr[n].Value)})
 				current = &u.variants[len(u.variants)-1]
 			case element == "ph" && inText():
@@ -139,6 +148,11 @@ func readUnits(name string, source io.Reader) ([]unit, error) {
 		case xml.EndElement:
 			if open = open[:len(open)-1]; token.Name.Local == "tuv" {
 				current = nil
+			}
+			if token.Name.Local == "tu" {
+				if err := visit(u); err != nil {
+					return err
+				}
 			}
 		case xml.CharData:
 			if inText() {
