@@ -13,7 +13,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,8 +39,6 @@ var Format = &adapter.Format{
 const maxTitleRows = 20
 
 var (
-	formula = regexp.MustCompile(`^'*(?:[\t\r]|[\s\p{Z}]*[=+\-@＝＋－＠])`)
-
 	// headings gives the names that each of our columns may have, the best first.
 	headings = map[string][]string{
 		"id":         {"id"},
@@ -112,7 +109,7 @@ func findHeader(content string) (best layout, found bool) {
 		for _, separator := range ",;\t" {
 			cells, _ := newReader(line, separator).Read()
 			for i := range cells {
-				cells[i] = strings.TrimSpace(unguard(cells[i]))
+				cells[i] = strings.TrimSpace(files.UnguardCell(cells[i]))
 			}
 			if l := newLayout(separator, cells); (l.has("text") || l.has("annotated")) && len(l.columns) > len(best.columns) {
 				l.line = number
@@ -190,7 +187,7 @@ func (l layout) utterance(place files.Place, cells, keys []string) (u nlu.Uttera
 	}
 	cell := func(field string) string {
 		if i, found := l.columns[field]; found && i < len(cells) {
-			return unguard(cells[i])
+			return files.UnguardCell(cells[i])
 		}
 		return ""
 	}
@@ -213,16 +210,9 @@ func (l layout) utterance(place files.Place, cells, keys []string) (u nlu.Uttera
 	extra := nlu.JSONFields{}
 	for i, value := range cells[:min(len(l.header), len(cells))] {
 		if value != "" && keys[i] != "" {
-			extra[keys[i]] = nlu.AppendJSONString(nil, unguard(value))
+			extra[keys[i]] = nlu.AppendJSONString(nil, files.UnguardCell(value))
 		}
 	}
 	u.Extra = extra.Rest()
 	return u, nil
-}
-
-func unguard(cell string) string {
-	if strings.HasPrefix(cell, "'") && formula.MatchString(cell) {
-		return cell[1:]
-	}
-	return cell
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"calque/internal/files"
 	"calque/nlu"
 	"calque/nlu/format/adapter"
 )
@@ -94,9 +95,7 @@ func (l layout) appendRow(out []byte, cells []string) []byte {
 		if i > 0 {
 			out = append(out, byte(l.separator))
 		}
-		if formula.MatchString(cell) {
-			cell = "'" + cell
-		}
+		cell = files.GuardCell(cell)
 		if strings.ContainsAny(cell, ",;\t\"\r\n") || strings.TrimSpace(cell) != cell {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
