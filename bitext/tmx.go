@@ -1,13 +1,12 @@
 // A TMX file holds translation units (tu), each with a variant (tuv) for each language, whose text
 // is in a seg. Within a seg, bpt, ept, it, ph and ut wrap the original document's markup, which is
 // dropped; a ph stands for something between words, such as a line break, so it leaves a space.
-// Any other element, such as hi, wraps text. No DTD is read and no declared entity is expanded.
+// Any other element, such as hi, wraps text.
 
 package bitext
 
 import (
 	"encoding/xml"
-	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -16,9 +15,6 @@ import (
 	"calque/internal/files"
 	"calque/text"
 )
-
-// maxDepth is the deepest nesting of elements that is read.
-const maxDepth = 100
 
 type unit struct {
 	variants []variant
@@ -100,66 +96,45 @@ func checkLanguages(file files.Place, seen map[string]bool, from, to string) (st
 	return to, nil
 }
 
+var tmx = files.XMLFormat{Name: "TMX", Roots: []string{"tmx"}, Remedy: "export the memory again as TMX"}
+
 func scanUnits(name string, source io.Reader, visit func(unit) error) error {
-	decoder := xml.NewDecoder(source)
-	// The text is already UTF-8, whatever its declaration says.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	var u unit
-	var open []string // the names of the open elements
 	var current *variant
-	rooted := false
-	inText := func() bool {
-		return len(open) >= 5 && open[4] == "seg" && current != nil && !slices.ContainsFunc(open[5:], wrapsMarkup)
-	}
-	for {
-		line, _ := decoder.InputPos()
-		place := files.Place{Path: name, Line: line}
-		token, err := decoder.Token()
-		switch {
-		case err == io.EOF && rooted:
-			return nil
-		case err != nil:
-			return explainXML(place, err)
-		}
+	return tmx.Walk(name, source, func(token xml.Token, open []string, place files.Place) error {
+		inText := len(open) >= 5 && open[4] == "seg" && current != nil && !slices.ContainsFunc(open[5:], wrapsMarkup)
 		switch token := token.(type) {
 		case xml.StartElement:
-			element := token.Name.Local
-			switch depth := len(open); {
-			case depth == 0 && element != "tmx":
-				return place.Errorf(exportAgain, "not TMX: the outer element is <%s>", element)
-			case depth >= maxDepth:
-				return place.Errorf(exportAgain, "elements are nested deeper than the limit of %d", maxDepth)
+			switch element, depth := token.Name.Local, len(open); {
 			case element == "tu" && depth != 2, element == "tuv" && (depth != 3 || open[2] != "tu"):
-				return place.Errorf(exportAgain, "<%s> is not at its place in <tmx><body><tu><tuv>", element)
+				return place.Errorf(tmx.Remedy, "<%s> is not at its place in <tmx><body><tu><tuv>", element)
 			case element == "tu":
 				u = unit{place: place}
 			case element == "tuv":
 				// TMX 1.1 has lang, and later versions have xml:lang.
-				n := slices.IndexFunc(token.Attr, func(a xml.Attr) bool { return a.Name.Local == "lang" && a.Value != "" })
-				if n < 0 {
-					return place.Errorf(exportAgain, "<tuv> has no xml:lang")
+				language := files.XMLAttribute(token, "lang")
+				if language == "" {
+					return place.Errorf(tmx.Remedy, "<tuv> has no xml:lang")
 				}
-				u.variants = append(u.variants, variant{language: usualSpelling(token.Attr[n].Value)})
+				u.variants = append(u.variants, variant{language: usualSpelling(language)})
 				current = &u.variants[len(u.variants)-1]
-			case element == "ph" && inText():
+			case element == "ph" && inText:
 				current.text = append(current.text, ' ')
 			}
-			open, rooted = append(open, element), true
 		case xml.EndElement:
-			if open = open[:len(open)-1]; token.Name.Local == "tuv" {
+			switch token.Name.Local {
+			case "tuv":
 				current = nil
-			}
-			if token.Name.Local == "tu" {
-				if err := visit(u); err != nil {
-					return err
-				}
+			case "tu":
+				return visit(u)
 			}
 		case xml.CharData:
-			if inText() {
+			if inText {
 				current.text = append(current.text, token...)
 			}
 		}
-	}
+		return nil
+	})
 }
 
 func wrapsMarkup(element string) bool {
@@ -172,24 +147,4 @@ func usualSpelling(tag string) string {
 		return usual
 	}
 	return tag
-}
-
-const exportAgain = "export the memory again as TMX"
-
-func explainXML(place files.Place, err error) error {
-	var syntax *xml.SyntaxError
-	switch {
-	case err == io.EOF:
-		return files.Place{Path: place.Path}.Errorf(exportAgain, "not TMX: there is no <tmx> element")
-	case !errors.As(err, &syntax):
-		return files.Explain(place.Path, err)
-	}
-	remedy := exportAgain
-	switch {
-	case strings.Contains(syntax.Msg, "entity"):
-		remedy = "declared entities are never expanded, so write the character itself, or &amp; for &"
-	case strings.Contains(syntax.Msg, "UTF-8"):
-		remedy = "save the file as UTF-8"
-	}
-	return files.Place{Path: place.Path, Line: syntax.Line}.Errorf(remedy, "not well-formed XML: %s", syntax.Msg)
 }

@@ -1,10 +1,12 @@
 // Package dict reads dictionaries, glossaries and lexicons. A row is a term, its translation and an
 // optional weight, with the best translation first. Tabs part the columns, but a file that a
 // spreadsheet saved, with a title, a header, quotes, commas or semicolons, gives the same entries.
+// MUSE lists, FreeDict's TEI and dictd files, and TBX termbases are read too.
 package dict
 
 import (
 	"math"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -41,17 +43,40 @@ type reader struct {
 }
 
 func (r reader) read() ([]Entry, error) {
+	parse := r.parse
+	switch name := strings.ToLower(r.path); filepath.Ext(strings.TrimSuffix(name, ".gz")) {
+	case ".index", ".dict", ".dz":
+		return r.readDictd()
+	case ".tei":
+		parse = r.parseTEI
+	case ".tbx":
+		parse = r.parseTBX
+	case ".xml":
+		parse = r.parseXML
+	}
 	content, err := files.Read(r.path)
 	if err != nil {
 		return nil, err
 	}
-	return r.parse(string(content))
+	return parse(string(content))
 }
+
+func (r reader) parseXML(content string) ([]Entry, error) {
+	if strings.Contains(content, "<teiHeader") {
+		return r.parseTEI(content)
+	}
+	return r.parseTBX(content)
+}
+
+func tidy(term string) string { return strings.Join(strings.Fields(term), " ") }
 
 func (r reader) parse(content string) ([]Entry, error) {
 	rows, err := splitRows(r.path, content)
 	if err != nil {
 		return nil, err
+	}
+	if !r.glossary {
+		splitWordPairs(rows)
 	}
 	columns, rows, err := r.findColumns(rows)
 	if err != nil {

@@ -64,7 +64,7 @@ func TestDictionaries(t *testing.T) {
 		{"\"a\tb\nc\td\"\n", `"a=b | c=d"`},
 		{"#\tdièse\n", "#=dièse"},
 		{"", "d: no entries; " + rowForm},
-		{"cat chat\ndog chien\n", `d:1: "cat chat" has no translation; ` + rowForm},
+		{"cat chat\ndog\n", `d:1: "cat chat" has no translation; write each row as a term, a tab and its translation`},
 		{"cat\tchat\n\ndog\n", `d:3: "dog" has no translation; ` + rowForm},
 		{"cat\tchat\n\tchien\n", "d:2: the row has no term in column 1; fill it in, or delete the row"},
 		{"\tchat\t0.5\n", "d:1: the row has no term in column 1;"},
@@ -95,7 +95,7 @@ func TestGlossaries(t *testing.T) {
 		{"French (fr-CA)\tTerm (en)\ncourriel\temail\n", "en", "fr", "email=courriel"},
 		{"term\tde\tfr\nemail\tE-Mail\tmail\n", "en", "fr", "email=mail"},
 		{"en\tyo\nwater\tomi\n", "en", "yo", "water=omi"},
-		{several, "en", "es", "g:2: the header has no column for es, only for de, en, fr-FR, fr-CA; add one, or check the languages that you asked for"},
+		{several, "en", "es", "g:2: there is no column for es, only for de, en, fr-FR, fr-CA; add one, or check the languages that you asked for"},
 		{several, "en", "fr", `g:2: the columns "fr-FR" and "fr_CA" could both be fr; head each with a full tag such as fr-CA, and ask for one of them`},
 	} {
 		if got := show(reader{"g", c.from, c.to, true}.parse(c.content)); got != c.want {

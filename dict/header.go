@@ -162,7 +162,7 @@ func (r reader) chooseLanguages(header row, headings []heading, languages []stri
 		case wanted == "":
 		case fit(left[0]) == 0:
 			return columns{}, header.place.Errorf("add one, or check the languages that you asked for",
-				"the header has no column for %s, only for %s", wanted, strings.Join(languages, ", "))
+				"there is no column for %s, only for %s", wanted, strings.Join(languages, ", "))
 		case len(left) > 1 && fit(left[0]) == fit(left[1]):
 			return columns{}, header.place.Errorf("head each with a full tag such as fr-CA, and ask for one of them",
 				"the columns %q and %q could both be %s", header.cells[left[0]], header.cells[left[1]], wanted)

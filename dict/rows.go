@@ -88,7 +88,7 @@ func splitQuoted(path, content string, separator rune) ([]row, error) {
 func appendRow(rows []row, cells []string, place files.Place) []row {
 	filled := 0
 	for n, cell := range cells {
-		if cells[n] = strings.Join(strings.Fields(cell), " "); cells[n] != "" {
+		if cells[n] = tidy(cell); cells[n] != "" {
 			filled = n + 1
 		}
 	}
@@ -96,6 +96,16 @@ func appendRow(rows []row, cells []string, place files.Place) []row {
 		return rows
 	}
 	return append(rows, row{cells[:filled], place})
+}
+
+// splitWordPairs cuts the rows of a MUSE list, which has a space between each word and its translation.
+func splitWordPairs(rows []row) {
+	if slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) != 1 || strings.Count(r.cells[0], " ") != 1 }) {
+		return
+	}
+	for n := range rows {
+		rows[n].cells = strings.Fields(rows[n].cells[0])
+	}
 }
 
 var (
