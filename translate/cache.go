@@ -37,7 +37,7 @@ type storedCandidate struct {
 
 // Cached returns t with a memory of its answers, kept in Calque's cache folder.
 func Cached(t Translator) (Translator, error) {
-	dir, err := files.CacheDir("translations")
+	dir, err := files.CacheDir(cacheFolder)
 	if err != nil {
 		return nil, err
 	}

@@ -23,3 +23,14 @@ func CacheDir(name string) (string, error) {
 	}
 	return dir, nil
 }
+
+// FolderSize returns the bytes in the files directly within a folder; 0 if there is no such folder.
+func FolderSize(path string) (size int64) {
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+			size += info.Size()
+		}
+	}
+	return size
+}
