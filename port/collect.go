@@ -23,17 +23,36 @@ func (j *job) restoreValues(e *example, u *nlu.Utterance) {
 	}
 }
 
+// finished returns a variant as a row of the port.
+func (j *job) finished(e *example, v variant) (nlu.Utterance, bool) {
+	u, ok := j.undress(v.from, v.Utterance)
+	if ok {
+		u = j.mended(u, e.source)
+		u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
+		u.Confidence = rounded(v.confidence)
+		j.restoreValues(e, &u)
+	}
+	return u, ok
+}
+
+// RowID returns the ID of an example's nth row, counted from 1.
+func RowID(source, lang string, n int) string {
+	if n == 1 {
+		return source + "." + lang
+	}
+	return source + "." + lang + "." + strconv.Itoa(n)
+}
+
 // collect turns the chosen candidates into the ported examples.
 func (j *job) collect(data *nlu.Dataset) *Result {
 	j.each(func(e *example) {
 		for _, v := range j.variants(e.chosen) {
-			if u, ok := j.undress(v.from, v.Utterance); ok {
-				u = j.mended(u, e.source)
-				u.Intent, u.Source, u.Pattern, u.Extra, u.Place = e.source.Intent, e.source.ID, e.source.Pattern, e.source.Extra, e.source.Place
-				u.Confidence = rounded(v.confidence)
-				j.restoreValues(e, &u)
+			if u, ok := j.finished(e, v); ok {
 				e.ported = append(e.ported, u)
 			}
+		}
+		if !e.generated {
+			e.remarks = j.remarksOn(e)
 		}
 		if len(e.chosen) > 0 && len(e.ported) == 0 {
 			e.reason = fmt.Sprintf(notAddressable, e.chosen[0].Text)
@@ -47,9 +66,10 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 		}
 		bySource[e.source.ID] = append(bySource[e.source.ID], e.ported...)
 	}
-	result := &Result{Dataset: &nlu.Dataset{Lang: j.To}}
+	result := &Result{Dataset: &nlu.Dataset{Lang: j.To}, Remarks: map[string]Remarks{}, Slots: j.slots}
 	owners := ownersOfFirstRows(bySource)
 	for _, e := range j.examples[:len(data.Utterances)] {
+		result.Remarks[e.source.ID] = e.remarks
 		var written []string
 		for i, u := range bySource[e.source.ID] {
 			// A further variant is not worth a clash with another intent's example.
@@ -58,9 +78,7 @@ func (j *job) collect(data *nlu.Dataset) *Result {
 				continue
 			}
 			written = append(written, key)
-			if u.ID = fmt.Sprintf("%s.%s", u.Source, j.To); len(written) > 1 {
-				u.ID += fmt.Sprint(".", len(written))
-			}
+			u.ID = RowID(u.Source, j.To, len(written))
 			result.Dataset.Utterances = append(result.Dataset.Utterances, u)
 		}
 		if len(written) == 0 {

@@ -51,7 +51,8 @@ func compareKeys(a, b valueKey) int {
 	return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.label, b.label))
 }
 
-func (j *job) collisions(source, ported *nlu.Dataset) []Collision {
+// Collisions returns what the port of source has made ambiguous.
+func Collisions(source, ported *nlu.Dataset, ontology *nlu.Ontology) []Collision {
 	sourceKeys := map[string]string{}
 	for _, u := range source.Utterances {
 		sourceKeys[u.ID] = identityOf(u)
@@ -60,7 +61,7 @@ func (j *job) collisions(source, ported *nlu.Dataset) []Collision {
 	for _, u := range ported.Utterances {
 		intents.add(valueKey{key: identityOf(u)}, u.Text, u.Intent, sourceKeys[u.Source])
 		for span := range nlu.Walk(u.Spans) {
-			if concept := j.Ontology.Concepts[span.Label]; concept != nil && concept.Closed && !u.Pattern {
+			if concept := ontology.Concepts[span.Label]; concept != nil && concept.Closed && !u.Pattern {
 				sense := cmp.Or(span.Value, u.Verbatim(*span))
 				values.add(valueKey{span.Label, text.Key(u.Verbatim(*span))}, u.Verbatim(*span), sense, sense)
 			}
@@ -68,7 +69,11 @@ func (j *job) collisions(source, ported *nlu.Dataset) []Collision {
 	}
 	for i, list := range ported.Lists {
 		for k, entry := range list.Entries {
-			label := j.labelOf(list, source.Lists[i].Entries[k])
+			listed := source.Lists[i].Entries
+			label := labelOf(ontology, list, entry)
+			if k < len(listed) {
+				label = labelOf(ontology, list, listed[k])
+			}
 			for _, form := range entry.Forms {
 				values.add(valueKey{label, text.Key(form)}, form, cmp.Or(entry.Value, form), cmp.Or(entry.Value, form))
 			}

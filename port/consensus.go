@@ -6,6 +6,7 @@ package port
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -97,7 +98,7 @@ func placedValues(c *candidate, valueOf func(nlu.Span) *value) (values []placedV
 func (j *job) countValues() {
 	j.each(j.rank)
 	for _, v := range j.values {
-		v.inContext = nil
+		v.inContext = maps.Clone(v.earlier)
 	}
 	for _, e := range j.examples {
 		if len(e.candidates) == 0 || e.candidates[0].flaw != "" {

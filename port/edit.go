@@ -91,6 +91,15 @@ func refilled(u nlu.Utterance, leaf int, verbatim string, language *morph.Langua
 	return u, ok
 }
 
+// Leaves returns the spans that have no children, in order.
+func Leaves(spans []nlu.Span) []*nlu.Span { return leaves(spans) }
+
+// Refill returns u with other words in its nth leaf span, and the joints on both sides mended.
+// It fails if the spans would no longer form a tree.
+func Refill(u nlu.Utterance, leaf int, verbatim string, language *morph.Language) (nlu.Utterance, bool) {
+	return refilled(u, leaf, verbatim, language)
+}
+
 // withInitial returns s with its first character in another case.
 func withInitial(s string, toCase func(rune) rune) string {
 	first, size := utf8.DecodeRuneInString(s)

@@ -20,6 +20,7 @@ type example struct {
 	chosen     []*candidate // the best first
 	reason     string       // why none is
 	ported     []nlu.Utterance
+	remarks    Remarks
 }
 
 // original returns the example as it was given.

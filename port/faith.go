@@ -41,6 +41,11 @@ func (j *job) trainAligner(pairs ...align.Pair) {
 			}
 		}
 	}
+	for _, pair := range j.earlierWords {
+		if j.isPlausible(pair) {
+			pairs = append(pairs, pair)
+		}
+	}
 	for _, key := range j.valueKeys() {
 		if v := j.values[key]; len(v.alone) > 0 {
 			if pair := place.WordPair(v.text, v.best()); j.isPlausible(pair) {
@@ -78,14 +83,19 @@ func repeats(words []string) (count float32) {
 // copyRates returns, for each source word, how often its examples' candidates keep it as it is.
 func (j *job) copyRates() map[string]float32 {
 	kept, total := map[string]float32{}, map[string]float32{}
+	count := func(pair align.Pair) {
+		for _, word := range pair.Source {
+			total[word]++
+			kept[word] += flag(slices.Contains(pair.Target, word))
+		}
+	}
 	for _, e := range j.examples {
 		for _, c := range e.candidates {
-			pair := place.WordPair(c.from.Text, c.Text)
-			for _, word := range pair.Source {
-				total[word]++
-				kept[word] += flag(slices.Contains(pair.Target, word))
-			}
+			count(place.WordPair(c.from.Text, c.Text))
 		}
+	}
+	for _, pair := range j.earlierWords {
+		count(pair)
 	}
 	for word := range total {
 		kept[word] /= total[word]

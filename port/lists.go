@@ -18,11 +18,11 @@ const minSureScore = -0.6
 
 // labelOf returns the slot that a list's entry belongs to. Where the list names none, it is the
 // first slot whose examples use the entry.
-func (j *job) labelOf(list nlu.List, entry nlu.Entry) (label string) {
+func labelOf(ontology *nlu.Ontology, list nlu.List, entry nlu.Entry) (label string) {
 	if len(list.Labels) > 0 {
 		return list.Labels[0]
 	}
-	for name, concept := range j.Ontology.Concepts {
+	for name, concept := range ontology.Concepts {
 		uses := func(form string) bool { return concept.Forms[text.Key(form)].Count > 0 }
 		if (label == "" || name < label) && (uses(entry.Value) || slices.ContainsFunc(entry.Forms, uses)) {
 			label = name
@@ -41,7 +41,7 @@ func (j *job) portLists(lists []nlu.List) []nlu.List {
 		}
 		ported[i].Entries = nil
 		for _, entry := range list.Entries {
-			translated, label, seen := nlu.Entry{Value: entry.Value}, j.labelOf(list, entry), map[string]bool{}
+			translated, label, seen := nlu.Entry{Value: entry.Value}, labelOf(j.Ontology, list, entry), map[string]bool{}
 			for _, form := range entry.Forms {
 				for _, translation := range j.values[valueKey{label, text.Key(form)}].forms(form) {
 					if !seen[translation] {
@@ -86,7 +86,7 @@ type DoubtfulForm struct {
 func (j *job) doubtfulForms(lists []nlu.List) (doubts []DoubtfulForm) {
 	for _, list := range lists {
 		for _, entry := range list.Entries {
-			label := j.labelOf(list, entry)
+			label := labelOf(j.Ontology, list, entry)
 			for _, form := range entry.Forms {
 				v := j.values[valueKey{label, text.Key(form)}]
 				if !list.StandIn && v.fixed == "" && !v.isCopied && len(v.inContext) == 0 && v.score < minSureScore {

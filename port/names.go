@@ -48,25 +48,32 @@ func (j *job) isWrittenAsName(verbatim string) bool {
 }
 
 func (j *job) findNames(keys []valueKey) {
-	values, unchanged, capitalized, names := map[string]float32{}, map[string]float32{}, map[string]float32{}, map[string]float32{}
+	j.slots = map[string]SlotEvidence{}
 	for _, key := range keys {
-		if v := j.values[key]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
-			values[key.label]++
-			unchanged[key.label] += flag(text.Key(v.alone[0]) == key.key)
-			capitalized[key.label] += flag(v.capitalized())
-			names[key.label] += flag(v.capitalized() || text.Key(v.alone[0]) == key.key)
+		if v, slot := j.values[key], j.slots[key.label]; len(v.alone) > 0 && translate.HasWords(v.text, nil) {
+			slot.Values++
+			slot.Unchanged += flag(text.Key(v.alone[0]) == key.key)
+			slot.Capitalized += flag(v.capitalized())
+			slot.Names += flag(v.capitalized() || text.Key(v.alone[0]) == key.key)
+			j.slots[key.label] = slot
+		}
+	}
+	for label, slot := range j.earlier.Slots {
+		if slot.Values >= j.slots[label].Values {
+			j.slots[label] = slot
 		}
 	}
 	for _, key := range keys {
 		// One made-up value that is translated keeps a slot with few values from being judged on them.
-		count, isTitle := values[key.label]+1, titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label)
+		slot := j.slots[key.label]
+		count, isTitle := slot.Values+1, titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label)
 		switch v := j.values[key]; {
 		case v.fixed != "":
 		case j.isVerbatim(key.label):
 			v.isName, v.isCopied, v.isTitle = true, true, true
-		case j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle, capitalized[key.label] > count/2):
-			v.isName = names[key.label]/count+labelShare*flag(isTitle) >= minNameShare
-			v.isCopied = j.Method == Consensus && unchanged[key.label]/count+labelShare*flag(isTitle) >= minCopiedShare
+		case j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle, slot.Capitalized > count/2):
+			v.isName = slot.Names/count+labelShare*flag(isTitle) >= minNameShare
+			v.isCopied = j.Method == Consensus && slot.Unchanged/count+labelShare*flag(isTitle) >= minCopiedShare
 			v.isTitle = v.isCopied && isTitle
 		}
 		// A glossary term holds inside a name too.

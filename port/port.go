@@ -24,6 +24,8 @@ type Result struct {
 	Collisions []Collision
 	// DoubtfulForms come the least likely first.
 	DoubtfulForms []DoubtfulForm
+	Remarks       map[string]Remarks      // by source ID
+	Slots         map[string]SlotEvidence // by label, for Extend
 }
 
 // LeftOut is a source example that has no port.
@@ -44,14 +46,18 @@ type job struct {
 	inclusion  map[string]float32
 	aligner    *align.Model
 	examples   []*example
+	slots      map[string]SlotEvidence
+
+	earlier      Earlier
+	earlierWords []align.Pair
 }
 
 // Port returns data in the target language. Each source example is either ported or listed.
 func Port(ctx context.Context, data *nlu.Dataset, options Options) (*Result, error) {
-	j, err := newJob(ctx, data, options)
-	if err != nil {
-		return nil, err
-	}
+	return Extend(ctx, data, options, Earlier{})
+}
+
+func (j *job) run(data *nlu.Dataset) (_ *Result, err error) {
 	if err := j.overgenerate(data); err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func Port(ctx context.Context, data *nlu.Dataset, options Options) (*Result, err
 	if result.Dataset.Prompts, err = j.portPrompts(data.Prompts); err != nil {
 		return nil, err
 	}
-	result.Collisions, result.DoubtfulForms = j.collisions(data, result.Dataset), j.doubtfulForms(data.Lists)
+	result.Collisions, result.DoubtfulForms = Collisions(data, result.Dataset, j.Ontology), j.doubtfulForms(data.Lists)
 	return result, nil
 }
 

@@ -44,6 +44,7 @@ type value struct {
 	known map[string]float32
 	// inContext counts the translations that were placed, as written.
 	inContext map[string]float32
+	earlier   map[string]float32 // the part of it that an earlier port gave
 }
 
 var noValue = &value{}
@@ -71,23 +72,24 @@ func (j *job) addValue(label, verbatim string) *value {
 	return j.values[key]
 }
 
+func (j *job) countUse(v *value, u nlu.Utterance, span nlu.Span) {
+	v.isOwned, v.uses = (v.uses == 0 || v.isOwned) && j.isOwned(u.Text[:span.Start], u.Text[span.End:]), v.uses+1
+	v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(u, span))
+	if span.Start > 0 && j.isWrittenAsName(u.Verbatim(span)) && u.Text != strings.ToUpper(u.Text) {
+		v.usesAsName++
+	}
+}
+
 func (j *job) gatherValues(lists []nlu.List) {
 	j.values = map[valueKey]*value{}
 	for _, e := range j.examples {
-		isShouted := e.source.Text == strings.ToUpper(e.source.Text)
 		for _, span := range e.spans {
-			verbatim := e.source.Verbatim(span)
-			v := j.addValue(span.Label, verbatim)
-			v.isOwned, v.uses = (v.uses == 0 || v.isOwned) && j.isOwned(e.source.Text[:span.Start], e.source.Text[span.End:]), v.uses+1
-			v.canonical = cmp.Or(v.canonical, j.Ontology.Canonical(e.source, span))
-			if span.Start > 0 && j.isWrittenAsName(verbatim) && !isShouted {
-				v.usesAsName++
-			}
+			j.countUse(j.addValue(span.Label, e.source.Verbatim(span)), e.source, span)
 		}
 	}
 	for _, list := range lists {
 		for _, entry := range list.Entries {
-			label := j.labelOf(list, entry)
+			label := labelOf(j.Ontology, list, entry)
 			for _, form := range entry.Forms {
 				if !list.StandIn {
 					v := j.addValue(label, form)
@@ -101,6 +103,7 @@ func (j *job) gatherValues(lists []nlu.List) {
 // learnValues translates the verbatims and the forms of the lists, and decides which are names.
 func (j *job) learnValues(lists []nlu.List) error {
 	j.gatherValues(lists)
+	j.recallValues()
 	keys := j.valueKeys()
 	var texts []string
 	indices, asks := map[string]int{}, map[*value][]int{}
@@ -139,6 +142,7 @@ func (j *job) learnValues(lists []nlu.List) error {
 	}
 	j.findNames(keys)
 	for _, v := range j.values {
+		v.inContext = maps.Clone(v.earlier)
 		v.refreshKnown()
 	}
 	return nil
