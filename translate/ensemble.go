@@ -149,11 +149,6 @@ func pool(lists [][]Candidate, required []string) (ballots []ballot) {
 
 func rankWeight(rank int) float32 { return 1 / float32(rank+1) }
 
-// Holds reports whether a translation has every phrase in it, as whole words.
-func Holds(translation string, phrases []string) bool {
-	return !slices.ContainsFunc(phrases, func(phrase string) bool { return Occurrences(translation, phrase) == nil })
-}
-
 // rescore puts the candidates of the other members on the judge's scale. With no judge, all have
 // the score of the first member's best, and the vote alone ranks them.
 func (e ensemble) rescore(ctx context.Context, requests []Request, pools [][]ballot) error {

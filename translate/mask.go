@@ -110,3 +110,8 @@ func Occurrences(s, phrase string) (places []Range) {
 	}
 	return places
 }
+
+// Holds reports whether a translation has every phrase in it, as whole words.
+func Holds(translation string, phrases []string) bool {
+	return !slices.ContainsFunc(phrases, func(phrase string) bool { return Occurrences(translation, phrase) == nil })
+}

@@ -176,8 +176,7 @@ func (s *segment) restored(translation string) (string, bool) {
 	hasOwnWord := slices.ContainsFunc(text.Words(translation), func(word text.Token) bool {
 		return !slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(standIn, translation[word.Start:word.End]) })
 	})
-	if !hasOwnWord || len(LostNumbers(s.outside(), translation)) > 0 ||
-		slices.ContainsFunc(s.required, func(term string) bool { return Occurrences(translation, term) == nil }) {
+	if !hasOwnWord || len(LostNumbers(s.outside(), translation)) > 0 || !Holds(translation, s.required) {
 		return "", false
 	}
 	translation = s.escaped(translation)

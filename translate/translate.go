@@ -44,6 +44,10 @@ type Candidate struct {
 	Attention []float32
 }
 
+// PlainScore is the Score of a best candidate whose translator has no probabilities: that of an
+// ordinary good translation by a neural model.
+const PlainScore = -0.3
+
 // Score is the log-probability for each unit of length, by which candidates are ranked.
 func (c Candidate) Score() float32 { return c.LogProb / float32(max(c.Length, 1)) }
 

@@ -113,7 +113,7 @@ func (f *portFlags) useTranslator(cmd *cobra.Command, options *port.Options, pro
 // destination checks the output for one target.
 func (f *portFlags) destination(cmd *cobra.Command, doc *format.Document, to string, inputs ...string) (*format.Output, error) {
 	path := forLanguage(f.output, to)
-	for _, input := range slices.Concat(inputs, f.lexicons, f.names, []string{f.glossary, f.ontology}) {
+	for _, input := range slices.Concat(inputs, f.lexicons, engines.Inputs(f.names), []string{f.glossary, f.ontology}) {
 		if err := refuseOverwrite(path, forLanguage(input, to)); input != "" && err != nil {
 			return nil, err
 		}

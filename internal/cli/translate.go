@@ -10,6 +10,7 @@ import (
 
 	"calque/internal/files"
 	"calque/translate"
+	"calque/translate/engines"
 	"calque/translate/neural"
 )
 
@@ -42,7 +43,7 @@ With --nbest, each candidate is a line of: line number, rank, score and text, se
 			if min(search.Beam, search.NBest) < 1 || max(search.Beam, search.NBest) > neural.MaxBeam {
 				return usagef("--beam and --nbest go from 1 to %d", neural.MaxBeam)
 			}
-			if err := refuseOverwrite(output, slices.Concat(args, model.lexicons, model.names)...); err != nil {
+			if err := refuseOverwrite(output, slices.Concat(args, model.lexicons, engines.Inputs(model.names))...); err != nil {
 				return err
 			}
 			if search.NBest == 1 && !noPrune {

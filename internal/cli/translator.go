@@ -19,7 +19,7 @@ type translatorFlags struct {
 func (f *translatorFlags) register(cmd *cobra.Command) {
 	f.from = "en"
 	cmd.Flags().Var(&f.from, "from", "the source language")
-	cmd.Flags().StringArrayVar(&f.names, "translator", nil, "a model's name on the Hugging Face hub, or its folder; repeat it, and they vote (default: the pair's OPUS-MT model)")
+	cmd.Flags().StringArrayVar(&f.names, "translator", nil, "a model's name on the Hugging Face hub, a model's folder, a server's URL, or moses:INPUT,NBEST; repeat it, and they vote (default: the pair's OPUS-MT model)")
 	cmd.Flags().BoolVar(&f.float, "float", false, "compute in float32 instead of int8: slow, for checking")
 }
 

@@ -4,11 +4,16 @@ package engines
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"calque/dict"
+	"calque/internal/files"
 	"calque/translate"
+	"calque/translate/moses"
 	"calque/translate/neural"
+	"calque/translate/remote"
 )
 
 // ErrNoModel means that no translator was named, and no default one serves the pair.
@@ -79,14 +84,73 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	return engine, nil
 }
 
-func (e *Engine) open(ctx context.Context, name string, options Options) (translate.Translator, error) {
-	model, err := neural.Open(ctx, neural.Options{From: options.From, To: options.To, Model: name, Float: options.Float, Progress: options.Progress, Note: options.Note})
+// open returns one translator, with its cache and the lexicon.
+func (e *Engine) open(ctx context.Context, name string, options Options) (t translate.Translator, err error) {
+	isCached := options.Caching == CacheAll
+	switch {
+	case remote.IsAddress(name):
+		server, err := remote.Open(ctx, remote.Options{From: options.From, To: options.To, Address: name, Note: options.Note})
+		if err != nil {
+			return nil, err
+		}
+		t, isCached, e.closers = server, options.Caching != CacheNothing, append(e.closers, server.Close)
+	case strings.HasPrefix(name, mosesPrefix):
+		if t, err = e.openMoses(name, options); err != nil {
+			return nil, err
+		}
+		// A cache would hide the sentences that the files lack.
+		isCached = false
+	default:
+		model, err := neural.Open(ctx, neural.Options{From: options.From, To: options.To, Model: name, Float: options.Float, Progress: options.Progress, Note: options.Note})
+		if err != nil {
+			return nil, err
+		}
+		t, e.closers = model, append(e.closers, model.Close)
+	}
+	if isCached {
+		if t, err = translate.Cached(t); err != nil {
+			return nil, err
+		}
+	}
+	return translate.WithLexicon(t, options.Lexicon, options.To), nil
+}
+
+const mosesPrefix = "moses:"
+
+// Inputs returns the files and folders that some translators read, which no output may replace.
+func Inputs(names []string) (paths []string) {
+	for _, name := range names {
+		if pair, isMoses := strings.CutPrefix(name, mosesPrefix); isMoses {
+			paths = append(paths, strings.Split(pair, ",")...)
+		} else if !remote.IsAddress(name) {
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
+// openMoses reads moses:INPUT,NBEST. Closing it lists the sentences that Moses has yet to translate.
+func (e *Engine) openMoses(name string, options Options) (translate.Translator, error) {
+	paths := Inputs([]string{name})
+	if len(paths) != 2 || slices.Contains(paths, "") {
+		return nil, fmt.Errorf("%s does not name two files; write moses:INPUT,NBEST, the sentences that Moses read and the list that it wrote", name)
+	}
+	t, err := moses.Open(paths[0], paths[1], options.To)
 	if err != nil {
 		return nil, err
 	}
-	e.closers = append(e.closers, model.Close)
-	if options.Caching == CacheAll {
-		return translate.Cached(model)
-	}
-	return model, nil
+	e.closers = append(e.closers, func() error {
+		missing, path := t.Missing(), paths[0]+".missing"
+		if len(missing) == 0 {
+			return nil
+		}
+		advice := fmt.Sprintf("They are in %s: tokenise them, add them to %s, run Moses, and run this again.", path, paths[0])
+		err := files.WriteBytes(path, []byte(strings.Join(missing, "\n")+"\n"))
+		if err != nil {
+			advice = err.Error()
+		}
+		options.Note(fmt.Sprintf("%s has no translation for %d of the sentences. %s", paths[1], len(missing), advice))
+		return err
+	})
+	return t, nil
 }

@@ -51,7 +51,7 @@ func (s *Script) answer(request translate.Request) (candidates []translate.Candi
 	}
 	for rank, line := range lines {
 		c := candidate(request.Text, line, rank)
-		if !slices.ContainsFunc(request.Required, func(phrase string) bool { return translate.Occurrences(c.Text, phrase) == nil }) {
+		if translate.Holds(c.Text, request.Required) {
 			candidates = append(candidates, c)
 		}
 	}

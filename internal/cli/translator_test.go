@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+func TestTranslatorsOfEveryKind(t *testing.T) {
+	t.Setenv("CALQUE_CACHE", t.TempDir())
+	var calls atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		io.WriteString(w, `{"choices": [{"message": {"content": "{\"translations\": [\"mon overdraft\"]}"}}]}`)
+	}))
+	defer server.Close()
+	input := tempFile(t, "in.txt", "my overdraft\n")
+	list := tempFile(t, "out.nbest", "0 ||| ma overdraft ||| 0 ||| -1\n0 ||| mon overdraft ||| 0 ||| -2\n")
+	chat, moses := "--translator="+server.URL+"#tiny", "--translator=moses:"+input+","+list
+	lexicon := "--lexicon=" + tempFile(t, "lexicon.tsv", "overdraft\tdécouvert\t0.8\n")
+	for _, c := range [][]string{{"mon overdraft", chat}, {"ma overdraft", moses}, {"mon overdraft", moses, chat}, {"mon découvert", chat, lexicon}} {
+		if got := succeed(t, "my overdraft\n", append([]string{"translate", "--to=fr"}, c[1:]...)...); got.stdout != c[0]+"\n" {
+			t.Errorf("%v printed %q", c, got.stdout)
+		}
+	}
+	before := calls.Load()
+	if succeed(t, "my overdraft\n", "translate", "--to=fr", chat); calls.Load() != before {
+		t.Error("the server was asked again")
+	}
+
+	got := succeed(t, "my card\n", "translate", "--to=fr", moses)
+	if missing, _ := os.ReadFile(input + ".missing"); string(missing) != "my card\n" || !strings.Contains(got.stderr, "no translation for 1 of the sentences") {
+		t.Errorf("listed %q, and said %q", missing, got.stderr)
+	}
+	fail(t, 1, "write moses:INPUT,NBEST", "translate", "--to=fr", "--translator=moses:"+list)
+	if got := run("", "translate", "--to=fr", moses, "-o", list); got.status == 0 {
+		t.Error("the list was overwritten")
+	}
+}
