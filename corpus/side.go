@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"calque/documents"
 	"calque/internal/parallel"
@@ -27,6 +28,8 @@ type Side struct {
 	Stems     []Stem
 
 	formIDs, stemIDs map[string]int32
+	makeBags         sync.Once
+	madeBags         []bag
 }
 
 // Form is the tokens that share a normal form. Punctuation and numbers are forms too.
