@@ -1,0 +1,224 @@
+// The evidence for a translation is summed over the entries that give it. An entry counts for more
+// if its headword is spelt as the query's word is, if it has few rivals, and if it comes early. The
+// word itself and its look-alikes in the index are evidence too, for names and cognates. The sum is
+// then multiplied by a power of the translation's frequency in the collection, as a prior.
+//
+// A word whose evidence is slight, or is mostly for stop words, counts for less in the query.
+
+package search
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"calque/search/index"
+	"calque/text"
+)
+
+var (
+	sameLetters = 0.5 // a headword that differs by its accents
+	sameStem    = 0.7
+	sameOpening = 0.1 // one that the stemmer does not relate to the word
+	perLetter   = 0.7 // for each letter past the opening that they share
+
+	rivalPower   = 0.5
+	rankPower    = 0.3
+	lexiconTrust = 1.0
+	lexiconPower = 1.0
+	lexiconRank  = 0.5
+	glossWord    = 0.2 // a word of a translation of several words
+	phraseBoost  = 2.0
+
+	typedWord   = 0.3
+	typedName   = 2.0
+	lookAlike   = 0.1
+	leastAlike  = 0.75
+	alikeBonus  = 1.0
+	priorPower  = 0.3
+	stopWordDF  = 0.1 // the share of documents that a stop word is taken to be in
+	doubt       = 0.05
+	absentShare = 0.0
+)
+
+// maxGloss is the most terms in a translation that is not a definition.
+const maxGloss = 3
+
+func (s *Searcher) weighEvidence(q *query, u *unit) {
+	var forStopWords float64
+	for h, match := range s.vocabulary.matches(u) {
+		origin, best := s.vocabulary.resources[h.resource].Name, h.entries[0].Weight
+		for _, entry := range h.entries {
+			best = max(best, entry.Weight)
+		}
+		for rank, entry := range h.entries {
+			if entry.Weight <= 0 {
+				continue
+			}
+			evidence := match * entry.Weight / best / math.Pow(float64(len(h.entries)), rivalPower) / math.Pow(float64(rank+1), rankPower)
+			if s.vocabulary.isMined(h) {
+				evidence = match * lexiconTrust * math.Pow(entry.Weight/max(best, 1), lexiconPower) / math.Pow(float64(rank+1), lexiconRank)
+			}
+			if !q.addTranslation(u, entry.Target, origin, evidence) {
+				forStopWords += evidence
+			}
+		}
+	}
+	if !s.crossesLanguages() {
+		q.addOwnLanguage(u)
+		return
+	}
+	if u.phrase == nil {
+		q.addSpelling(u)
+	}
+	var present, weighted float64
+	var absent float64
+	for _, candidate := range u.synonyms {
+		if documents := candidate.postings.Documents; documents > 0 {
+			present += candidate.weight
+			candidate.weight *= math.Pow(float64(documents)/float64(q.index.Size()), priorPower)
+			candidate.weight *= 1 + alikeBonus*math.Pow(likeness(u.form.stem, candidate.terms[0]), 2)
+			weighted += candidate.weight
+		} else {
+			absent += candidate.weight
+		}
+	}
+	u.settle()
+	if u.share = 0; present > 0 {
+		u.share = present / (present + doubt + absentShare*absent) * weighted / (weighted + forStopWords*math.Pow(stopWordDF, priorPower))
+	}
+	u.normalize()
+}
+
+// addTranslation reports whether the translation has any term.
+func (q *query) addTranslation(u *unit, written, origin string, evidence float64) bool {
+	terms := q.analyzer.Terms(written)
+	if len(terms) == 0 {
+		return false
+	}
+	if first, _ := utf8.DecodeRuneInString(terms[0]); len(terms) == 1 || text.IsUnspaced(first) {
+		q.synonym(u, written, terms, origin).weight += evidence
+	} else if len(terms) <= maxGloss {
+		q.synonym(u, written, terms, origin).weight += evidence * phraseBoost
+		for _, token := range q.analyzer.Tokens(nil, written) {
+			q.synonym(u, written[token.Start:token.End], []string{token.Term}, origin).weight += evidence * glossWord / float64(len(terms))
+		}
+	}
+	return true
+}
+
+// matches yields the headwords that a unit may be a form of, each with how well it fits.
+func (v *vocabulary) matches(u *unit) func(func(*headword, float64) bool) {
+	return func(yield func(*headword, float64) bool) {
+		for _, h := range u.phrase {
+			if !yield(h, 1) {
+				return
+			}
+		}
+		if u.phrase != nil {
+			return
+		}
+		for h := range v.neighbours(u.form) {
+			if match := fit(u.form, h.form); match > 0 && !yield(h, match) {
+				return
+			}
+		}
+	}
+}
+
+func fit(word, headword form) float64 {
+	if word.norm == headword.norm {
+		return 1
+	}
+	shared := 0
+	for shared < min(len(word.bare), len(headword.bare)) && word.bare[shared] == headword.bare[shared] {
+		shared++
+	}
+	ending, otherEnding := utf8.RuneCountInString(word.bare[shared:]), utf8.RuneCountInString(headword.bare[shared:])
+	switch distance := float64(ending + otherEnding); {
+	case distance == 0:
+		return sameLetters
+	case word.stem == headword.stem:
+		return sameStem * math.Pow(perLetter, distance-1)
+	case shared >= 4 && ending <= 3 && otherEnding <= 2 || shared == 3 && distance == 1:
+		return sameOpening * math.Pow(perLetter, distance-1)
+	}
+	return 0
+}
+
+// addOwnLanguage adds the word itself to the synonyms from a thesaurus, if there is one. A word that
+// no document holds is taken for a misspelling.
+func (q *query) addOwnLanguage(u *unit) {
+	if terms := q.typedTerms(u); len(terms) > 0 {
+		q.synonym(u, u.text, terms, asTyped).weight += 1
+	}
+	if u.settle(); len(u.synonyms) == 0 && u.phrase == nil {
+		q.addLookAlikes(u)
+		u.settle()
+		u.share = 0.5
+	}
+	u.normalize()
+}
+
+func (q *query) addSpelling(u *unit) {
+	if terms := q.typedTerms(u); len(terms) > 0 {
+		evidence := typedWord
+		// A capital says nothing at the start of a sentence.
+		if q.tokens[u.first].Kind != text.Word || strings.ContainsFunc(u.text[1:], unicode.IsUpper) {
+			evidence = typedName
+		} else if u.first > 0 && !index.EndsSentence(q.text[q.tokens[u.first-1].End:q.tokens[u.first].Start]) && strings.ContainsFunc(u.text, unicode.IsUpper) {
+			evidence = typedName
+		}
+		q.synonym(u, u.text, terms, asTyped).weight += evidence
+	}
+	q.addLookAlikes(u)
+}
+
+// shortestLookAlike is in letters: shorter words resemble each other by chance.
+const shortestLookAlike = 5
+
+func (q *query) addLookAlikes(u *unit) {
+	if q.tokens[u.first].Kind != text.Word || utf8.RuneCountInString(u.form.bare) < shortestLookAlike {
+		return
+	}
+	alike := map[string]float64{}
+	for term := range q.index.TermsFrom(string([]rune(u.form.bare)[:2])) {
+		if score := max(likeness(u.form.stem, term), likeness(u.form.bare, term)); score >= leastAlike {
+			alike[term] = score
+		}
+	}
+	for _, term := range slices.Sorted(maps.Keys(alike)) {
+		q.synonym(u, term, []string{term}, fromSpelling).weight += lookAlike * math.Pow(alike[term], 4)
+	}
+}
+
+// maxCompared bounds the cost of comparing two words, in bytes.
+const maxCompared = 40
+
+// likeness is 1 less the edit distance of two words over the length of the longer. A swap of two
+// letters is one edit.
+func likeness(a, b string) float64 {
+	longer := max(len(a), len(b))
+	if longer > maxCompared || 2*min(len(a), len(b)) < longer {
+		return 0
+	}
+	var rows [3][maxCompared + 1]uint8
+	for j := range len(b) + 1 {
+		rows[0][j] = uint8(j)
+	}
+	for i := 1; i <= len(a); i++ {
+		row, above, twoAbove := &rows[i%3], &rows[(i+2)%3], &rows[(i+1)%3]
+		row[0] = uint8(i)
+		for j := 1; j <= len(b); j++ {
+			if row[j] = min(above[j], row[j-1], above[j-1]) + 1; a[i-1] == b[j-1] {
+				row[j] = above[j-1]
+			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], twoAbove[j-2]+1)
+			}
+		}
+	}
+	return 1 - float64(rows[len(a)%3][len(b)])/float64(longer)
+}
