@@ -112,18 +112,19 @@ def main() -> None:
     try:
         wait_until_ready(server, address)
         keyless = subprocess.run([binary, "translate", text, *flags], capture_output=True, text=True, check=False)
-        first = common.calque("translate", text, *flags, env=env).stdout
+        first = common.calque("translate", text, *flags, "--json", env=env).stdout
         unnamed = common.calque("translate", *flags[:-1], address, stdin=text, env=env).stdout
         common.calque("port", data, *flags, "--fast", "--fresh", "-o", work / "fr.jsonl", env=env)
     finally:
         server.terminate()
         server.wait()
-    cached = common.calque("translate", text, *flags, env=env).stdout
+    cached = common.calque("translate", text, *flags, "--json", env=env).stdout
     stored = b"".join(path.read_bytes() for path in common.work_folder("calque-cache", "translations").iterdir())
-    common.print_table(["source", "translation"], zip(SENTENCES, first.splitlines(), strict=True))
+    answers = [json.loads(line)["candidates"][0] for line in first.splitlines()]
+    common.print_table(["source", "translation"], zip(SENTENCES, (answer["text"] for answer in answers), strict=True))
     ported = common.read_rows(work / "fr.jsonl")
     checks = {
-        "every line is changed": all(a != b for a, b in zip(SENTENCES, first.splitlines(), strict=True)),
+        "the server answers every line": all(answer["score"] < 0 for answer in answers),  # a copy scores 0
         "no key: the error names the variable": keyless.returncode == 1 and next(iter(env)) in keyless.stderr,
         "the only model needs no name": len(unnamed.splitlines()) == len(SENTENCES),
         "a port keeps its span": bool(ported) and all(row["spans"] for row in ported),

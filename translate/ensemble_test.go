@@ -67,7 +67,7 @@ func TestEnsemble(t *testing.T) {
 
 func TestLexicon(t *testing.T) {
 	var lexicon []dict.Entry
-	for _, row := range []string{"overdraft=découvert bancaire", "overdraft=dépassement", "savings=épargne", "swift=rapide", "chat=discussion", "cat=chat"} {
+	for _, row := range []string{"overdraft=découvert bancaire", "overdraft=dépassement", "savings=épargne", "swift=rapide", "chat=discussion", "cat=chat", "minutes=procès-verbal", "minute=minute"} {
 		source, target, _ := strings.Cut(row, "=")
 		lexicon = append(lexicon, dict.Entry{Source: source, Target: target})
 	}
@@ -77,13 +77,21 @@ func TestLexicon(t *testing.T) {
 		{"savings", "Savings", "Épargne | Savings"},
 		{"play taylor swift", "joue taylor swift", "joue taylor swift"},
 		{"call Swift", "appelle Swift", "appelle Swift"},
+		{"ten minutes", "dix minutes", "dix minutes"},
 		{"open the chat", "ouvre le chat", "ouvre le chat"},
 	} {
-		if _, got := answer(t, translate.WithLexicon(knows(c[0], c[1]), lexicon, "fr"), translate.Request{Text: c[0], NBest: 2, Attention: true}); got != c[2] {
+		if _, got := answer(t, translate.WithLexicon(listOnly{knows(c[0], c[1])}, lexicon, "fr"), translate.Request{Text: c[0], NBest: 2, Attention: true}); got != c[2] {
 			t.Errorf("%s gives %s, want %s", c[0], got, c[2])
 		}
 	}
-	translator := translate.WithLexicon(knows("overdraft fees", "overdraft frais/1"), lexicon, "fr")
+	// A translator that scores picks among the entries, and refuses those that it finds far less likely.
+	long := "overdraft" + strings.Repeat(" mot", 30)
+	for want, translations := range map[string][]string{"dépassement": {"overdraft", "dépassement"}, long: {long}} {
+		if _, got := answer(t, translate.WithLexicon(knows("overdraft", translations...), lexicon, "fr"), translate.Request{Text: "overdraft"}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	translator := translate.WithLexicon(listOnly{knows("overdraft fees", "overdraft frais/1")}, lexicon, "fr")
 	if got, _ := answer(t, translator, translate.Request{Text: "overdraft fees", Attention: true}); !slices.Equal(got[0].Attention, []float32{1, 0, 1, 0, 0, 1}) {
 		t.Errorf("attention: %v", got[0].Attention)
 	}
