@@ -19,6 +19,8 @@ type Entry struct {
 	Source, Target string
 	Weight         float64 // 1 if the row gives none
 	Place          files.Place
+	// A mined lexicon has a sentence that shows each term in use.
+	SourceExample, TargetExample string
 }
 
 // Read returns the entries of a dictionary or lexicon in the file's order.
@@ -84,7 +86,8 @@ func (r reader) parse(content string) ([]Entry, error) {
 	}
 	entries := make([]Entry, 0, len(rows))
 	for _, row := range rows {
-		entry := Entry{Source: row.cell(columns.source), Target: row.cell(columns.target), Place: row.place}
+		entry := Entry{Source: row.cell(columns.source), Target: row.cell(columns.target), Place: row.place,
+			SourceExample: row.cell(columns.sourceExample), TargetExample: row.cell(columns.targetExample)}
 		switch {
 		case (entry.Source == "" || entry.Target == "") && row.fillsAny(columns.otherLanguages):
 			continue

@@ -7,6 +7,7 @@ package dict
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +24,9 @@ const titleRows = 10
 
 // columns says where each part of an entry is; -1 for a part that the file lacks.
 type columns struct {
-	source, target, weight int
-	otherLanguages         []int
+	source, target, weight       int
+	sourceExample, targetExample int
+	otherLanguages               []int
 }
 
 type role int
@@ -34,6 +36,8 @@ const (
 	sourceRole
 	targetRole
 	weightRole
+	sourceExampleRole
+	targetExampleRole
 )
 
 var roles = map[string]role{
@@ -42,6 +46,7 @@ var roles = map[string]role{
 	"target": targetRole, "tgt": targetRole, "trg": targetRole, "translation": targetRole, "candidate": targetRole,
 	"to": targetRole, "cible": targetRole, "traduction": targetRole, "übersetzung": targetRole,
 	"weight": weightRole, "score": weightRole, "probability": weightRole, "prob": weightRole, "poids": weightRole,
+	"source example": sourceExampleRole, "target example": targetExampleRole,
 }
 
 // commonLanguages maps codes, and names in a few languages, to codes. Rarer languages are known
@@ -79,8 +84,10 @@ func (r reader) language(word string) string {
 func (r reader) heading(cell string) heading {
 	name, remark, _ := strings.Cut(text.Normalize(cell), "(")
 	name = strings.TrimSpace(name)
-	h := heading{language: r.language(name)}
-	if h.language == "" {
+	h := heading{r.language(name), roles[name]}
+	if h.language != "" {
+		h.role = noRole
+	} else if h.role == noRole {
 		for _, word := range strings.FieldsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) }) {
 			if r.language(word) == "" && roles[word] == noRole && word != "text" {
 				return heading{}
@@ -95,11 +102,16 @@ func (r reader) heading(cell string) heading {
 	return h
 }
 
+var decimal = regexp.MustCompile(`^\d[.,]\d{3,}$`)
+
 // findColumns returns the columns, and the rows that hold entries.
 func (r reader) findColumns(rows []row) (columns, []row, error) {
 	top := rows[:min(len(rows), titleRows+1)]
 	firstWide := slices.IndexFunc(top, func(r row) bool { return !r.alone() })
 	for n, candidate := range top {
+		if decimal.MatchString(candidate.cell(2)) {
+			continue // an entry with a weight, though it be "source, cible"
+		}
 		headings := make([]heading, len(candidate.cells))
 		var languages []string
 		for column, cell := range candidate.cells {
@@ -111,7 +123,8 @@ func (r reader) findColumns(rows []row) (columns, []row, error) {
 		withRole := func(wanted role) int {
 			return slices.IndexFunc(headings, func(h heading) bool { return h.role == wanted })
 		}
-		found := columns{source: withRole(sourceRole), target: withRole(targetRole), weight: withRole(weightRole)}
+		found := columns{source: withRole(sourceRole), target: withRole(targetRole), weight: withRole(weightRole),
+			sourceExample: withRole(sourceExampleRole), targetExample: withRole(targetExampleRole)}
 		namesSource := slices.ContainsFunc(languages, func(tag string) bool { return text.TagFit(cmp.Or(r.from, "en"), tag) > 0 })
 		if found.source >= 0 && headings[found.source].language == "" && n == firstWide && len(languages) > 0 && !namesSource &&
 			slices.ContainsFunc(languages, func(tag string) bool { return text.TagFit(r.to, tag) > 0 }) {
@@ -120,7 +133,7 @@ func (r reader) findColumns(rows []row) (columns, []row, error) {
 		}
 		switch {
 		case len(languages) >= 2 && (n == firstWide || namesSource):
-			found, err := r.chooseLanguages(candidate, headings, languages, found.weight)
+			found, err := r.chooseLanguages(candidate, headings, languages, found)
 			return found, rows[n+1:], err
 		case found.source >= 0 && found.target >= 0:
 			return found, rows[n+1:], nil
@@ -130,7 +143,7 @@ func (r reader) findColumns(rows []row) (columns, []row, error) {
 		rows = rows[firstWide:]
 	}
 	margin := commonMargin(rows)
-	return columns{source: margin, target: margin + 1, weight: margin + 2}, rows, nil
+	return columns{source: margin, target: margin + 1, weight: margin + 2, sourceExample: margin + 3, targetExample: margin + 4}, rows, nil
 }
 
 // commonMargin is the number of empty columns left of the table. If only numbers would then be the
@@ -147,7 +160,7 @@ func commonMargin(rows []row) int {
 }
 
 // chooseLanguages picks the columns by the reader's tags, or else takes the first two languages.
-func (r reader) chooseLanguages(header row, headings []heading, languages []string, weight int) (columns, error) {
+func (r reader) chooseLanguages(header row, headings []heading, languages []string, found columns) (columns, error) {
 	var left []int
 	for column, h := range headings {
 		if h.language != "" {
@@ -169,5 +182,6 @@ func (r reader) chooseLanguages(header row, headings []heading, languages []stri
 		}
 		chosen[side], left = left[0], left[1:]
 	}
-	return columns{chosen[0], chosen[1], weight, left}, nil
+	found.source, found.target, found.otherLanguages = chosen[0], chosen[1], left
+	return found, nil
 }

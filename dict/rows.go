@@ -26,7 +26,7 @@ func (r row) cell(column int) string {
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
-	return r.cells[column]
+	return files.UnguardCell(r.cells[column])
 }
 
 func (r row) fillsAny(columns []int) bool {

@@ -22,6 +22,7 @@ type concept struct {
 
 type term struct {
 	language, text, status string
+	example, score         string
 }
 
 func (r reader) parseTBX(content string) ([]Entry, error) {
@@ -38,25 +39,35 @@ func (r reader) parseTBX(content string) ([]Entry, error) {
 	for n, tag := range languages {
 		headings[n].language = tag
 	}
-	chosen, err := r.chooseLanguages(header, headings, languages, -1)
+	chosen, err := r.chooseLanguages(header, headings, languages, columns{})
 	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
 	for _, c := range concepts {
-		var sources, preferred, admitted []string
+		var sources, preferred, admitted []term
 		for _, t := range c.terms {
 			switch {
 			case t.language == languages[chosen.source]:
-				sources = append(sources, t.text)
+				sources = append(sources, t)
 			case t.language != languages[chosen.target], isDeprecated(t.status):
 			case strings.HasPrefix(t.status, "preferred"):
-				preferred = append(preferred, t.text)
+				preferred = append(preferred, t)
 			default:
-				admitted = append(admitted, t.text)
+				admitted = append(admitted, t)
 			}
 		}
-		entries = appendPairs(entries, sources, append(preferred, admitted...), c.place)
+		for _, source := range sources {
+			for _, target := range slices.Concat(preferred, admitted) {
+				entry := Entry{source.text, target.text, 1, c.place, source.example, target.example}
+				if weight, err := parseWeight(target.score, c.place); err == nil {
+					entry.Weight = weight
+				}
+				if entry.Source != "" && entry.Target != "" {
+					entries = append(entries, entry)
+				}
+			}
+		}
 	}
 	if len(entries) == 0 {
 		return nil, file.Errorf("export the termbase with both languages", "no concept has terms in both %s and %s", languages[chosen.source], languages[chosen.target])
@@ -87,7 +98,7 @@ func (r reader) readConcepts(content string) (concepts []concept, languages []st
 				if !slices.Contains(languages, language) {
 					languages = append(languages, language)
 				}
-			case "term", "termNote", "administrativeStatus", "termStatus":
+			case "term", "termNote", "descrip", "note", "administrativeStatus", "termStatus":
 				noteType = files.XMLAttribute(token, "type")
 				chars.Reset()
 			}
@@ -99,8 +110,14 @@ func (r reader) readConcepts(content string) (concepts []concept, languages []st
 			}
 			switch c, name := &concepts[len(concepts)-1], token.Name.Local; {
 			case name == "term":
-				c.terms = append(c.terms, term{language: language, text: chars.String()})
-			case len(c.terms) == 0:
+				c.terms = append(c.terms, term{language: language, text: tidy(chars.String())})
+			case len(c.terms) == 0 || c.terms[len(c.terms)-1].language != language:
+			case name == "descrip" && noteType == "context":
+				c.terms[len(c.terms)-1].example = tidy(chars.String())
+			case name == "note":
+				if score, found := strings.CutPrefix(tidy(chars.String()), "score: "); found {
+					c.terms[len(c.terms)-1].score = score
+				}
 			case name == "administrativeStatus", name == "termStatus",
 				name == "termNote" && (noteType == "administrativeStatus" || noteType == "normativeAuthorization"):
 				c.terms[len(c.terms)-1].status = strings.ToLower(tidy(chars.String()))

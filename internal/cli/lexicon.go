@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"calque/internal/files"
+	"calque/lexicon"
+)
+
+func init() { commands = append(commands, newLexiconCommand) }
+
+func newLexiconCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lexicon",
+		Short: "Mine a glossary from documents that are not translations of each other",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return usagef("name a command: mine or eval") },
+	}
+	cmd.AddCommand(newLexiconMineCommand(), newLexiconEvalCommand())
+	return cmd
+}
+
+// mineFlags is the flags of lexicon mine.
+type mineFlags struct {
+	corpusFlags
+	output, format, words, method, weighting string
+	counts                                   []string
+	top, terms                               int
+}
+
+// glossaryTop is the number of candidates for a term of a glossary, which a person will read.
+const glossaryTop = 3
+
+func newLexiconMineCommand() *cobra.Command {
+	var f mineFlags
+	cmd := &cobra.Command{
+		Use:   "mine",
+		Short: "Find translations in comparable documents",
+		Long: `Find translations in documents of two languages that treat the same subjects, with the help of a
+general dictionary. It translates the terms of --words, or else the domain's own terms.
+
+Each row has a term, a translation, a score, and an example of each. The score estimates the
+probability that the translation is right; with --method standard it is a cosine.`,
+		Example: "  calque lexicon mine --source docs/en --target docs/fr --to fr --dict en-fr.tsv -o glossary.csv\n" +
+			"  calque lexicon mine --source docs/en --target docs/fr --to fr --dict en-fr.tsv --words terms.txt --top 5",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.mine(cmd) },
+	}
+	f.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.words, "words", "", "a `file` of terms to translate, one a line, in the first column (default: the domain's own terms)")
+	flags.IntVar(&f.terms, "terms", 500, "without --words, the most terms to find")
+	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("the most candidates for a term (default %d with --words, else %d)", lexicon.DefaultTop, glossaryTop))
+	flags.StringVar(&f.method, "method", string(lexicon.Methods[0]), "one of "+listOf(lexicon.Methods))
+	flags.StringVar(&f.weighting, "weighting", string(lexicon.Weightings[0]), "for --method standard, one of "+listOf(lexicon.Weightings))
+	flags.StringArrayVar(&f.counts, "counts", nil, "a `file` of co-occurrence counts made earlier from one side's documents, or from a shard of them (repeats)")
+	flags.StringVar(&f.format, "format", "", "one of "+listOf(lexicon.Formats)+" (default: by the name of -o, else tsv)")
+	flags.StringVarP(&f.output, "output", "o", "", "the `file` to write (default: standard output)")
+	cmd.MarkFlagsMutuallyExclusive("words", "terms")
+	return cmd
+}
+
+func listOf[Name ~string](names []Name) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
+}
+
+func (f *mineFlags) check(cmd *cobra.Command) error {
+	if f.format == "" {
+		f.format = string(lexicon.FormatOf(f.output))
+	}
+	if !cmd.Flags().Changed("top") {
+		if f.top = lexicon.DefaultTop; f.words == "" {
+			f.top = glossaryTop
+		}
+	}
+	switch {
+	case !slices.Contains(lexicon.Methods, lexicon.Method(f.method)):
+		return usagef("there is no --method %q; choose among %s", f.method, listOf(lexicon.Methods))
+	case !slices.Contains(lexicon.Weightings, lexicon.Weighting(f.weighting)):
+		return usagef("there is no --weighting %q; choose among %s", f.weighting, listOf(lexicon.Weightings))
+	case !slices.Contains(lexicon.Formats, lexicon.Format(f.format)):
+		return usagef("there is no --format %q; choose among %s", f.format, listOf(lexicon.Formats))
+	case cmd.Flags().Changed("weighting") && f.method != string(lexicon.Standard):
+		return usagef("--weighting is a setting of the standard approach; add --method standard")
+	case f.top < 1 || f.terms < 1:
+		return usagef("--top and --terms must be at least 1")
+	}
+	inputs := slices.Concat(f.inputs(), f.counts)
+	if f.words != "" {
+		inputs = append(inputs, f.words)
+	}
+	return refuseOverwrite(f.output, inputs...)
+}
+
+func (f *mineFlags) mine(cmd *cobra.Command) error {
+	err := f.check(cmd)
+	if err != nil {
+		return err
+	}
+	note := newMeter(cmd.ErrOrStderr()).note
+	options := lexicon.Options{Method: lexicon.Method(f.method), Weighting: lexicon.Weighting(f.weighting), Top: f.top, Note: note}
+	var terms []string
+	if f.words != "" {
+		if terms, err = readTerms(cmd, f.words); err != nil {
+			return err
+		}
+	}
+	if options.SourceCounts, options.TargetCounts, err = f.loadCounts(); err != nil {
+		return err
+	}
+	c, err := f.load()
+	if err != nil {
+		return err
+	}
+	pairs, err := lexicon.Mine(c, terms, options)
+	if err != nil {
+		return err
+	}
+	if missing := untranslated(terms, pairs); len(missing) > 0 {
+		note(fmt.Sprintf("%d of %d terms have no candidate, since the documents give no evidence for them: %s",
+			len(missing), len(terms), strings.Join(missing, ", ")))
+	}
+	return writeResult(cmd, f.output, func(w io.Writer) error {
+		return lexicon.Write(w, pairs, lexicon.Format(f.format), string(f.from), string(f.to))
+	})
+}
+
+// loadCounts merges the counts files of each language. A language that has none gets nil.
+func (f *mineFlags) loadCounts() (source, target *lexicon.Counts, err error) {
+	shards := map[languageFlag][]*lexicon.Counts{}
+	for _, path := range f.counts {
+		counts, err := lexicon.LoadCounts(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		language := languageFlag(counts.Language)
+		if language != f.from && language != f.to {
+			return nil, nil, files.Place{Path: path}.Errorf("check --from and --to", "these are counts of %s, not of %s or %s", language, f.from, f.to)
+		}
+		shards[language] = append(shards[language], counts)
+	}
+	if shards[f.from] != nil {
+		source, err = lexicon.Merge(shards[f.from]...)
+	}
+	if shards[f.to] != nil && err == nil {
+		target, err = lexicon.Merge(shards[f.to]...)
+	}
+	return source, target, err
+}
+
+// readTerms returns the distinct terms in the first column of a list.
+func readTerms(cmd *cobra.Command, path string) ([]string, error) {
+	var terms []string
+	seen := map[string]bool{"": true}
+	visit := func(_ files.Place, line string) error {
+		term, _, _ := strings.Cut(line, "\t")
+		if term = strings.Join(strings.Fields(term), " "); !seen[term] {
+			seen[term], terms = true, append(terms, term)
+		}
+		return nil
+	}
+	var err error
+	if path == "-" {
+		err = stdinLines(cmd, visit)
+	} else {
+		err = files.Lines(path, visit)
+	}
+	if err == nil && len(terms) == 0 {
+		err = files.Place{Path: path}.Errorf("write one term a line, or leave --words out to find the domain's own terms", "no terms")
+	}
+	return terms, err
+}
+
+func untranslated(terms []string, pairs []lexicon.Pair) []string {
+	translated := map[string]bool{}
+	for _, pair := range pairs {
+		translated[pair.Source] = true
+	}
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return translated[term] })
+}

@@ -1,0 +1,119 @@
+// Package lexicon mines translations from a comparable corpus and a seed dictionary, and reads,
+// writes and evaluates the lexicons that result.
+package lexicon
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"calque/corpus"
+	"calque/internal/parallel"
+)
+
+// Method is a way to find translations.
+type Method string
+
+const (
+	// Ranked weighs contexts, spelling and comparable passages by a ranker that it trains on the
+	// dictionary. Its scores are probabilities.
+	Ranked Method = "ranked"
+	// Standard compares context vectors, as published. Its scores are cosines.
+	Standard Method = "standard"
+)
+
+// Methods lists the methods, the default first.
+var Methods = []Method{Standard}
+
+// DefaultTop is the number of candidates for a term, unless Options says otherwise.
+const DefaultTop = 20
+
+// Options steers Mine. The zero value is the default.
+type Options struct {
+	Method    Method
+	Weighting Weighting // for the standard approach
+	Top       int       // the most candidates for a term
+	// NoExamples saves the time of choosing example sentences.
+	NoExamples bool
+	// SourceCounts and TargetCounts, if not nil, are what Count gives for the sides' documents.
+	SourceCounts, TargetCounts *Counts
+	// Note, if not nil, is told what the user should know of the result.
+	Note func(message string)
+}
+
+// job is one call of Mine.
+type job struct {
+	Options
+	corpus                     *corpus.Corpus
+	source, target             *index
+	sourceCounts, targetCounts *Counts
+}
+
+// candidate is a translation as the target side has it.
+type candidate struct {
+	text   string
+	score  float64
+	places func() []int32 // the words at which it starts
+}
+
+// Mine returns the best translations of each source term, in the terms' order. A term for which the
+// corpus gives no evidence has none.
+func Mine(c *corpus.Corpus, terms []string, options Options) ([]Pair, error) {
+	j, err := newJob(c, options)
+	if err != nil {
+		return nil, err
+	}
+	units := make([][]unit, len(terms))
+	for n, term := range terms {
+		units[n] = j.source.units(term)
+	}
+	found := j.standard(units)
+	pairs := make([][]Pair, len(terms))
+	parallel.For(len(terms), func(_, n int) { pairs[n] = j.pairs(terms[n], units[n], found[n]) })
+	return slices.Concat(pairs...), nil
+}
+
+func newJob(c *corpus.Corpus, o Options) (*job, error) {
+	o.Method, o.Weighting, o.Top = cmp.Or(o.Method, Methods[0]), cmp.Or(o.Weighting, Weightings[0]), cmp.Or(o.Top, DefaultTop)
+	switch {
+	case !slices.Contains(Methods, o.Method):
+		return nil, fmt.Errorf("there is no method %q; choose among %v", o.Method, Methods)
+	case !slices.Contains(Weightings, o.Weighting):
+		return nil, fmt.Errorf("there is no weighting %q; choose among %v", o.Weighting, Weightings)
+	case o.Top < 0:
+		return nil, fmt.Errorf("%d is no number of candidates", o.Top)
+	case o.Note == nil:
+		o.Note = func(string) {}
+	}
+	j := &job{Options: o, corpus: c}
+	both(func() { j.source = newIndex(c.Source) }, func() { j.target = newIndex(c.Target) })
+	var err error
+	if j.sourceCounts, err = j.source.contexts(o.SourceCounts); err != nil {
+		return nil, err
+	}
+	j.targetCounts, err = j.target.contexts(o.TargetCounts)
+	return j, err
+}
+
+// both does two things at once.
+func both(tasks ...func()) { parallel.For(len(tasks), func(_, n int) { tasks[n]() }) }
+
+// wordCandidate returns a target form as a candidate.
+func (j *job) wordCandidate(form int32, score float64) candidate {
+	f := &j.target.Forms[form]
+	return candidate{f.Typed, score, func() []int32 { return j.target.placesOf(unit{f.Norm, f.Stem, form}) }}
+}
+
+func (j *job) pairs(term string, units []unit, candidates []candidate) []Pair {
+	pairs := make([]Pair, min(j.Top, len(candidates)))
+	for n := range pairs {
+		pairs[n] = Pair{Source: term, Target: candidates[n].text, Score: candidates[n].score}
+	}
+	if len(pairs) > 0 && !j.NoExamples {
+		example := j.source.example(j.source.placesOf(units[0]))
+		for n := range pairs {
+			pairs[n].SourceExample, pairs[n].TargetExample = example, j.target.example(candidates[n].places())
+		}
+	}
+	return pairs
+}
