@@ -21,9 +21,9 @@ type dressed struct {
 	nlu.Utterance
 	original nlu.Utterance
 	mood     morph.Mood
-	literals map[string]string // by their stand-ins
-	terms    []string          // the stand-ins and glossary translations, which a translation must hold
-	tail     string            // the translation of a final "please" that was cut
+	literals map[string]translate.Mask // by their stand-ins
+	terms    []string                  // the stand-ins and glossary translations, which a translation must hold
+	tail     string                    // the translation of a final "please" that was cut
 	// isSettled means that nothing is left to translate.
 	isSettled bool
 }
@@ -47,7 +47,7 @@ var (
 const finalMarks = ".?!…。？！؟"
 
 func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
-	d := dressed{original: u, literals: map[string]string{}, mood: j.from.Mood(u.Text)}
+	d := dressed{original: u, literals: map[string]translate.Mask{}, mood: j.from.Mood(u.Text)}
 	var edits editList
 	var settled []translate.Range
 	fixed := translate.Literals(u.Text)
@@ -63,10 +63,9 @@ func (j *job) dress(u nlu.Utterance, style dressStyle) dressed {
 			d.terms, settled = append(d.terms, translations[i]), append(settled, r)
 		}
 	}
-	standIns := translate.StandIns(u.Text, len(fixed))
-	for i, r := range fixed {
-		if !cutsSpan(u, r.Start, r.End) && edits.add(r.Start, r.End, translate.Spaced(u.Text, r, standIns[i])) {
-			d.literals[standIns[i]], d.terms, settled = u.Text[r.Start:r.End], append(d.terms, standIns[i]), append(settled, r)
+	for i, m := range translate.Masks(u.Text, fixed) {
+		if !cutsSpan(u, m.Start, m.End) && edits.add(m.Start, m.End, m.Text) {
+			d.literals[m.StandIn], d.terms, settled = m, append(d.terms, m.StandIn), append(settled, fixed[i])
 		}
 	}
 	for _, span := range leaves(u.Spans) {

@@ -19,7 +19,7 @@ func (d *dressed) flawIn(translation string) string {
 	}
 	for _, term := range d.terms {
 		if len(translate.Occurrences(translation, term)) != len(translate.Occurrences(d.Text, term)) {
-			return fmt.Sprintf("loses or repeats %q", cmp.Or(d.literals[term], term))
+			return fmt.Sprintf("loses or repeats %q", cmp.Or(d.literals[term].Hidden, term))
 		}
 	}
 	if lost := translate.LostNumbers(d.Text, translation); len(lost) > 0 {
@@ -49,9 +49,9 @@ func finalMarksAt(u nlu.Utterance) int {
 
 // unmasking returns the edits that put the literals back into a translation of d, or a part of one.
 func (d *dressed) unmasking(translation string) (edits editList) {
-	for standIn, literal := range d.literals {
-		for _, r := range translate.Occurrences(translation, standIn) {
-			edits.add(r.Start, r.End, literal)
+	for _, m := range d.literals {
+		for _, edit := range m.Unmasking(translation) {
+			edits.add(edit.Start, edit.End, edit.Text)
 		}
 	}
 	return edits

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"calque/text"
+	"calque/text/morph"
 )
 
 // Range is a part of a text, in bytes.
@@ -74,8 +75,31 @@ func HasWords(s string, literals []Range) bool {
 	return strings.ContainsFunc(s[at:], unicode.IsLetter)
 }
 
-// StandIns returns words that a translator takes for names and copies, none of which is in s.
-func StandIns(s string, count int) (words []string) {
+// Mask hides a part of a text behind a stand-in.
+type Mask struct {
+	morph.Edit      // puts the stand-in into the text
+	StandIn, Hidden string
+}
+
+// Masks returns a mask for each part of s.
+func Masks(s string, parts []Range) (masks []Mask) {
+	for i, standIn := range standIns(s, len(parts)) {
+		r := parts[i]
+		masks = append(masks, Mask{morph.Edit{Start: r.Start, End: r.End, Text: Spaced(s, r, standIn)}, standIn, s[r.Start:r.End]})
+	}
+	return masks
+}
+
+// Unmasking returns an edit for each place where a translation has the stand-in, which puts the hidden part back.
+func (m Mask) Unmasking(translation string) (edits []morph.Edit) {
+	for _, r := range Occurrences(translation, m.StandIn) {
+		edits = append(edits, morph.Edit{Start: r.Start, End: r.End, Text: m.Hidden})
+	}
+	return edits
+}
+
+// standIns returns words that a translator takes for names and copies, none of which is in s.
+func standIns(s string, count int) (words []string) {
 	s = text.Normalize(s)
 	for i := 0; len(words) < count; i++ {
 		// Letters and one digit: no stand-in is then the start of another.

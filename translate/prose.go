@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"calque/text"
+	"calque/text/morph"
 )
 
 var (
@@ -120,7 +121,7 @@ func (p Prose) attempt(ctx context.Context, segments []*segment, constrain bool)
 		}
 		if constrain {
 			requests[i].NBest = max(p.Search.NBest, p.Search.Beam)
-			requests[i].Required = slices.Concat(StandIns(s.source, len(s.fixed)), s.required, LostNumbers(s.outside(), ""))
+			requests[i].Required = slices.Concat(standIns(s.source, len(s.fixed)), s.required, LostNumbers(s.outside(), ""))
 		}
 	}
 	done := 0
@@ -141,20 +142,18 @@ func (p Prose) attempt(ctx context.Context, segments []*segment, constrain bool)
 	return slices.DeleteFunc(segments, func(s *segment) bool { return s.candidates != nil }), err
 }
 
-// replaceFixed returns the source with a word in place of each fixed part.
-func (s *segment) replaceFixed(words []string) string {
-	var b strings.Builder
-	at := 0
-	for i, r := range s.fixed {
-		b.WriteString(s.unescaped(s.source[at:r.Start]))
-		b.WriteString(Spaced(s.source, r, words[i]))
-		at = r.End
+// replaceFixed returns the source with some text in place of each fixed part.
+func (s *segment) replaceFixed(replacement func(Mask) string) string {
+	var edits []morph.Edit
+	for _, m := range Masks(s.source, s.fixed) {
+		m.Text = replacement(m)
+		edits = append(edits, m.Edit)
 	}
-	return b.String() + s.unescaped(s.source[at:])
+	return s.unescaped(morph.Apply(s.source, edits))
 }
 
-func (s *segment) masked() string  { return s.replaceFixed(StandIns(s.source, len(s.fixed))) }
-func (s *segment) outside() string { return s.replaceFixed(slices.Repeat([]string{" "}, len(s.fixed))) }
+func (s *segment) masked() string  { return s.replaceFixed(func(m Mask) string { return m.Text }) }
+func (s *segment) outside() string { return s.replaceFixed(func(Mask) string { return " " }) }
 
 func (s *segment) unescaped(plain string) string {
 	if !s.isXML {
@@ -172,23 +171,23 @@ func (s *segment) escaped(plain string) string {
 
 // restored puts the fixed parts back into a translation, or fails if it has lost something.
 func (s *segment) restored(translation string) (string, bool) {
-	standIns := StandIns(s.source, len(s.fixed))
+	masks := Masks(s.source, s.fixed)
 	hasOwnWord := slices.ContainsFunc(text.Words(translation), func(word text.Token) bool {
-		return !slices.ContainsFunc(standIns, func(standIn string) bool { return strings.Contains(standIn, translation[word.Start:word.End]) })
+		return !slices.ContainsFunc(masks, func(m Mask) bool { return strings.Contains(m.StandIn, translation[word.Start:word.End]) })
 	})
 	if !hasOwnWord || len(LostNumbers(s.outside(), translation)) > 0 || !Holds(translation, s.required) {
 		return "", false
 	}
 	translation = s.escaped(translation)
-	places := make([]Range, len(standIns))
+	places := make([]morph.Edit, len(masks))
 	lastMarkup := -1 // among the fixed parts
-	for i, standIn := range standIns {
-		found := Occurrences(translation, standIn)
+	for i, m := range masks {
+		found := m.Unmasking(translation)
 		if len(found) != 1 {
 			return "", false
 		}
 		places[i] = found[0]
-		if r := s.fixed[i]; markup.MatchString(s.source[r.Start:r.End]) {
+		if r := s.fixed[i]; markup.MatchString(m.Hidden) {
 			// Markup keeps its order, and still has words where it had some.
 			if lastMarkup >= 0 && (places[i].Start < places[lastMarkup].End ||
 				HasWords(s.source[s.fixed[lastMarkup].End:r.Start], nil) && strings.TrimSpace(translation[places[lastMarkup].End:places[i].Start]) == "") {
@@ -197,22 +196,16 @@ func (s *segment) restored(translation string) (string, bool) {
 			lastMarkup, places[i] = i, s.hugging(r, places[i], translation)
 		}
 	}
-	order := make([]int, len(places))
-	for i := range order {
-		order[i] = i
+	slices.SortFunc(places, func(a, b morph.Edit) int { return a.Start - b.Start })
+	for i := 1; i < len(places); i++ {
+		// Two tags may hug the same space.
+		places[i].Start = max(places[i].Start, places[i-1].End)
 	}
-	slices.SortFunc(order, func(a, b int) int { return places[a].Start - places[b].Start })
-	var b strings.Builder
-	at := 0
-	for _, i := range order {
-		b.WriteString(translation[at:max(places[i].Start, at)] + s.source[s.fixed[i].Start:s.fixed[i].End])
-		at = places[i].End
-	}
-	return b.String() + translation[at:], true
+	return morph.Apply(translation, places), true
 }
 
 // hugging widens the place of a tag's stand-in over the space on each side where the tag had none.
-func (s *segment) hugging(tag, place Range, translation string) Range {
+func (s *segment) hugging(tag Range, place morph.Edit, translation string) morph.Edit {
 	if tag.Start > 0 && s.source[tag.Start-1] != ' ' && strings.HasSuffix(translation[:place.Start], " ") {
 		place.Start--
 	}
