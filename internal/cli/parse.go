@@ -14,6 +14,7 @@ import (
 
 	"calque/internal/files"
 	"calque/internal/parallel"
+	"calque/internal/web"
 	"calque/model"
 	"calque/nlu"
 )
@@ -37,12 +38,19 @@ func newParseCommand() *cobra.Command {
 			switch {
 			case job.nbest < 1 || job.nbest > model.MaxParses:
 				return usagef("--nbest is %d; use 1 to %d", job.nbest, model.MaxParses)
+			case job.asRasa && (job.nbest > 1 || dialogue != dialogueFlags{}):
+				return usagef("Rasa's shape has one parse and plain values; drop --nbest, --now and --expect")
 			case len(args) == 2 && job.jsonl:
 				return usagef("--jsonl reads standard input; drop it or the text")
 			case len(args) == 2 && !utf8.ValidString(args[1]):
 				return usagef("the text is not valid UTF-8; set the terminal to UTF-8")
 			}
-			if job.parser, err = dialogue.load(args[0]); err != nil {
+			if job.asRasa {
+				job.parser, err = model.Load(args[0])
+			} else {
+				job.parser, err = dialogue.load(args[0])
+			}
+			if err != nil {
 				return err
 			}
 			job.input, job.output = cmd.InOrStdin(), cmd.OutOrStdout()
@@ -55,6 +63,7 @@ func newParseCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&job.jsonl, "jsonl", false, `read rows {"id", "text"}, and keep each id`)
 	cmd.Flags().IntVar(&job.nbest, "nbest", 1, "print up to this many parses of each utterance, with their rank")
+	cmd.Flags().BoolVar(&job.asRasa, "rasa", false, "print each parse as Rasa's /model/parse answers")
 	dialogue.addTo(cmd)
 	return cmd
 }
@@ -70,6 +79,7 @@ type parseJob struct {
 	parser  model.Parser
 	nbest   int
 	jsonl   bool
+	asRasa  bool
 	input   io.Reader
 	output  io.Writer
 	pending []inputLine
@@ -117,6 +127,13 @@ func (j *parseJob) answer(line inputLine) (rows []byte, err error) {
 		if err := asked.UnmarshalJSON([]byte(line.text)); err != nil {
 			return nil, err
 		}
+	}
+	if j.asRasa {
+		parse, err := web.RasaParse(j.parser, asked.Text)
+		if err == nil {
+			rows, err = json.Marshal(parse)
+		}
+		return append(rows, '\n'), err
 	}
 	parses, err := j.parser.Parse(asked.Text, j.nbest)
 	if err != nil {
