@@ -82,9 +82,6 @@ func newJob(ctx context.Context, data *nlu.Dataset, options Options) (*job, erro
 		return nil, err
 	}
 	j := &job{Options: options, ctx: ctx, from: morph.For(options.From), to: morph.For(options.To), glossary: newGlossary(options.Glossary)}
-	if j.Ontology == nil {
-		j.Ontology = nlu.InferOntology(data)
-	}
 	if j.Progress == nil {
 		j.Progress = func(string, int, int) {}
 	}
@@ -100,6 +97,9 @@ func newJob(ctx context.Context, data *nlu.Dataset, options Options) (*job, erro
 			return nil, err
 		}
 		j.examples = append(j.examples, newExample(u))
+	}
+	if j.Ontology == nil {
+		j.Ontology = nlu.InferOntology(data)
 	}
 	j.inclusion = place.Inclusions(data.Utterances, j.from)
 	return j, nil

@@ -40,9 +40,12 @@ func (j *job) remarksOn(e *example) (remarks Remarks) {
 		}
 		addressed, isAddressed := j.addressed(c, j.Formality)
 		u, ok := j.finished(e, variant{addressed, c})
-		if i := slices.Index(keys, text.Key(u.String())); ok && i >= 0 {
+		if !ok || !isAddressed {
+			continue
+		}
+		if i := slices.Index(keys, text.Key(u.String())); i >= 0 {
 			remarks.Alternatives[i].Share += share
-		} else if ok && isAddressed {
+		} else {
 			keys, remarks.Alternatives = append(keys, text.Key(u.String())), append(remarks.Alternatives, Alternative{u, share})
 		}
 	}
