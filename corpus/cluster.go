@@ -11,10 +11,7 @@
 
 package corpus
 
-import (
-	"container/heap"
-	"slices"
-)
+import "slices"
 
 // listedPartners is the length of a cluster's list.
 const listedPartners = 32
@@ -63,7 +60,7 @@ type clusterer struct {
 	lines [2][]line
 	dead  [2]int // lines of size 0
 	nodes []node
-	queue mergeQueue
+	queue queue[Merge]
 	sums  []uint64 // by node, while a list is made
 }
 
@@ -120,7 +117,7 @@ func newClusterer(m *Matrix) *clusterer {
 // next returns the best merge that is left.
 func (c *clusterer) next() (Merge, bool) {
 	for len(c.queue) > 0 {
-		best := heap.Pop(&c.queue).(Merge)
+		best := c.queue.pop()
 		owner := &c.nodes[best.Younger]
 		switch {
 		case owner.merged:
@@ -144,7 +141,7 @@ func (c *clusterer) enqueue(id int) {
 		n.partners = n.partners[1:]
 	}
 	if len(n.partners) > 0 {
-		heap.Push(&c.queue, n.partners[0])
+		c.queue.push(n.partners[0])
 	}
 }
 
@@ -184,28 +181,13 @@ func (c *clusterer) listPartners(id int) {
 			if theirs.rest > 0 {
 				penalty = balance(int(mine.size+theirs.rest), rest+int(theirs.size))
 			}
-			list = insertBest(list, Merge{int(theirs.node), id, similarity(sum, pairs, penalty)}, Merge.before)
+			list = insertBest(list, Merge{int(theirs.node), id, similarity(sum, pairs, penalty)})
 			if len(list) == listedPartners {
 				floor = list[listedPartners-1].Similarity * FullScore * (1 - 1e-12) // ties must be looked at
 			}
 		}
 	}
 	c.nodes[id].partners, c.nodes[id].complete = list, len(list) < listedPartners
-}
-
-// insertBest puts an item into a sorted list. A list at its capacity loses its last item.
-func insertBest[T any](list []T, item T, before func(a, b T) bool) []T {
-	if len(list) < cap(list) {
-		list = append(list, item)
-	} else if !before(item, list[len(list)-1]) {
-		return list
-	}
-	n := len(list) - 1
-	for ; n > 0 && before(item, list[n-1]); n-- {
-		list[n] = list[n-1]
-	}
-	list[n] = item
-	return list
 }
 
 func (c *clusterer) merge(merge Merge) {
@@ -264,16 +246,4 @@ func (c *clusterer) compact() {
 			c.nodes[l.node].lines[h] = int32(position)
 		}
 	}
-}
-
-type mergeQueue []Merge
-
-func (q mergeQueue) Len() int           { return len(q) }
-func (q mergeQueue) Less(i, j int) bool { return q[i].before(q[j]) }
-func (q mergeQueue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *mergeQueue) Push(merge any)    { *q = append(*q, merge.(Merge)) }
-func (q *mergeQueue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,4 +39,41 @@ func (f *corpusFlags) load() (*corpus.Corpus, error) {
 	return corpus.Load(corpus.Paths{
 		From: string(f.from), To: string(f.to), Source: f.source, Target: f.target, Dictionaries: f.dictionaries,
 	})
+}
+
+// poolFlags names outside documents.
+type poolFlags struct {
+	paths      [2][]string
+	candidates int
+}
+
+func (f *poolFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.paths[corpus.SourceHalf], "pool-source", nil, "a `path` to outside documents in the --from language (repeats)")
+	cmd.Flags().StringArrayVar(&f.paths[corpus.TargetHalf], "pool-target", nil, "a `path` to outside documents in the --to language (repeats)")
+	f.candidates = corpus.DefaultCandidates
+}
+
+// registerPruning adds the flag of the commands that hold a pool's best documents.
+func (f *poolFlags) registerPruning(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.candidates, "candidates", corpus.DefaultCandidates, "prune the pool to this `number` of documents a side")
+}
+
+func (f *poolFlags) inputs() []string { return slices.Concat(f.paths[:]...) }
+
+func (f *poolFlags) pool(method corpus.Method) (corpus.Pool, error) {
+	if !slices.Contains(corpus.Methods, method) {
+		return corpus.Pool{}, usagef("there is no --method %q; choose among %s", method, corpusMethods())
+	}
+	if f.candidates < 1 {
+		return corpus.Pool{}, usagef("--candidates must be 1 or more")
+	}
+	return corpus.Pool{Paths: f.paths, Method: method, Candidates: f.candidates}, nil
+}
+
+func corpusMethods() string {
+	names := make([]string, len(corpus.Methods))
+	for n, method := range corpus.Methods {
+		names[n] = string(method)
+	}
+	return strings.Join(names, ", ")
 }
