@@ -84,6 +84,12 @@ func (m *Model) Lexical(source, target string) (targetGivenSource, sourceGivenTa
 	return float64(min(fwd, 1)), float64(min(rev, 1))
 }
 
+// UnlinkedSource returns the probability of a source word, given that it comes from no word.
+func (m *Model) UnlinkedSource(word string) float64 { return float64(m.source.lookup(word).null) }
+
+// UnlinkedTarget is UnlinkedSource for a target word.
+func (m *Model) UnlinkedTarget(word string) float64 { return float64(m.target.lookup(word).null) }
+
 // Forward is the probability that the target word comes from the source word. Its sum over the
 // source words is at most 1, and the rest is the probability that it comes from none.
 func (a Alignment) Forward(source, target int) float64 {
