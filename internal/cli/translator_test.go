@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -39,5 +40,14 @@ func TestTranslatorsOfEveryKind(t *testing.T) {
 	fail(t, 1, "write moses:INPUT,NBEST", "translate", "--to=fr", "--translator=moses:"+list)
 	if got := run("", "translate", "--to=fr", moses, "-o", list); got.status == 0 {
 		t.Error("the list was overwritten")
+	}
+}
+
+func TestAPhraseModelIsATranslator(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "model")
+	succeed(t, "", "smt", "train", tempFile(t, "a.tsv", strings.Repeat("my bike\tmon vélo\nmy hat\tmon chapeau\n", 3)), "--to=fr", "--no-tune", "-o", model)
+	lexicon := tempFile(t, "lexicon.tsv", "overdraft\tdécouvert\n")
+	if got := succeed(t, "my overdraft\n", "translate", "--to=fr", "--translator", model, "--lexicon", lexicon); got.stdout != "mon découvert\n" {
+		t.Errorf("printed %q", got.stdout)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"calque/translate"
 	"calque/translate/moses"
 	"calque/translate/neural"
+	"calque/translate/phrase"
 	"calque/translate/remote"
 )
 
@@ -24,7 +26,7 @@ type Caching int
 
 const (
 	CacheRemote  Caching = iota // those of servers, which cost time or money to ask again
-	CacheAll                    // local models' too, so that a long job can resume
+	CacheAll                    // neural models' too, so that a long job can resume
 	CacheNothing                // nor are old answers read
 )
 
@@ -100,6 +102,13 @@ func (e *Engine) open(ctx context.Context, name string, options Options) (t tran
 		}
 		// A cache would hide the sentences that the files lack.
 		isCached = false
+	case name != "" && phrase.IsModel(name):
+		model, err := phrase.Open(name, phrase.Options{From: options.From, To: options.To, Lexicon: options.Lexicon})
+		if err != nil {
+			return nil, err
+		}
+		// It weighs the lexicon in its own search, and is faster than the cache.
+		t, options.Lexicon, isCached, e.closers = model, nil, false, append(e.closers, model.Close)
 	default:
 		model, err := neural.Open(ctx, neural.Options{From: options.From, To: options.To, Model: name, Float: options.Float, Progress: options.Progress, Note: options.Note})
 		if err != nil {
@@ -142,6 +151,8 @@ func (e *Engine) openMoses(name string, options Options) (translate.Translator, 
 	e.closers = append(e.closers, func() error {
 		missing, path := t.Missing(), paths[0]+".missing"
 		if len(missing) == 0 {
+			// An earlier run's list would be added to the input twice.
+			os.Remove(path)
 			return nil
 		}
 		advice := fmt.Sprintf("They are in %s: tokenise them, add them to %s, run Moses, and run this again.", path, paths[0])
