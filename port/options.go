@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"calque/bitext"
 	"calque/dict"
 	"calque/nlu"
 	"calque/text/morph"
@@ -20,7 +21,16 @@ const (
 	Consensus       Method = "consensus" // the default
 	TranslateAndTag Method = "translate" // thesis 4.5
 	ClassifyAndVote Method = "vote"      // thesis 4.6
+	// These three learn from Options.Bitext.
+	Deductive   Method = "deductive"   // thesis 4.3 a
+	Restrictive Method = "restrictive" // thesis 4.3 b
+	Predictive  Method = "predictive"  // thesis 4.4
 )
+
+// NeedsBitext reports whether a method learns from Options.Bitext.
+func (m Method) NeedsBitext() bool { return m == Deductive || m == Restrictive || m == Predictive }
+
+var errEmptyBitext = errors.New("the bitext has no pair with text on both sides")
 
 // Transfer is how the thesis's methods place spans.
 type Transfer string
@@ -37,6 +47,7 @@ type ValueSource string
 const (
 	FromData     ValueSource = "data"     // the verbatims of the examples, by frequency; the default
 	FromOntology ValueSource = "ontology" // every listed value, evenly
+	FromBitext   ValueSource = "bitext"   // every listed value, by its frequency in Options.Bitext
 )
 
 // Part is a piece of the default method that can be switched off, to measure what it brings.
@@ -70,6 +81,11 @@ type Options struct {
 	Transfer         Transfer
 	Vote             Vote
 	Without          []Part
+	// Bitext visits the pairs of a parallel text, for the methods and the over-generation that need one.
+	// It may be called more than once.
+	Bitext func(visit func(bitext.Pair) error) error
+	// train, if set, stands in for the training of the template translator.
+	train func(scan func(visit func(bitext.Pair) error) error) (t translate.Translator, release func(), err error)
 	// Progress, if set, follows each stage.
 	Progress func(stage string, done, total int)
 }
@@ -78,9 +94,9 @@ type Options struct {
 func (o *Options) Check() error {
 	o.Method, o.Transfer, o.OvergenerateFrom = cmp.Or(o.Method, Consensus), cmp.Or(o.Transfer, VerbatimSearch), cmp.Or(o.OvergenerateFrom, FromData)
 	problems := []error{
-		oneOf("method", o.Method, Consensus, TranslateAndTag, ClassifyAndVote),
+		oneOf("method", o.Method, Consensus, TranslateAndTag, ClassifyAndVote, Deductive, Restrictive, Predictive),
 		oneOf("transfer", o.Transfer, VerbatimSearch, Cascade, EdgeSearch),
-		oneOf("source of values", o.OvergenerateFrom, FromData, FromOntology),
+		oneOf("source of values", o.OvergenerateFrom, FromData, FromOntology, FromBitext),
 		o.Vote.check(),
 	}
 	for _, part := range o.Without {
@@ -88,6 +104,11 @@ func (o *Options) Check() error {
 	}
 	if o.Overgenerate < 0 || o.Overgenerate > maxOvergenerate {
 		problems = append(problems, fmt.Errorf("over-generation goes from 0 to %d examples a template", maxOvergenerate))
+	}
+	if o.Bitext == nil && o.Method.NeedsBitext() {
+		problems = append(problems, fmt.Errorf("the method %s needs a bitext to learn from; give one with --bitext", o.Method))
+	} else if o.Bitext == nil && o.OvergenerateFrom == FromBitext {
+		problems = append(problems, errors.New("over-generation from a bitext needs one; give it with --bitext"))
 	}
 	return errors.Join(problems...)
 }

@@ -27,6 +27,11 @@ func (j *job) overgenerate(data *nlu.Dataset) error {
 	for label, concept := range j.Ontology.Concepts {
 		forms[label] = concept.FormsByUse()
 	}
+	if j.OvergenerateFrom == FromBitext {
+		if err := j.countInBitext(forms); err != nil {
+			return err
+		}
+	}
 	sizes, templates := map[string]int{}, make([]string, len(j.examples))
 	for i, e := range j.examples {
 		templates[i] = e.source.Template().String()
@@ -88,7 +93,7 @@ func (j *job) opensAlike(a, b string) bool {
 	return len(first) > 0 && len(second) > 0 && j.from.Class(first[0].Norm) == j.from.Class(second[0].Norm)
 }
 
-// draw picks a form: evenly from the ontology, or from the data in proportion to its use.
+// draw picks a form: evenly from the ontology, or else in proportion to its count.
 func (j *job) draw(forms []nlu.Form, random *rand.Rand, isPattern bool) nlu.Form {
 	if len(forms) > 0 && (j.OvergenerateFrom == FromOntology || isPattern) {
 		return forms[random.IntN(len(forms))]

@@ -1,4 +1,4 @@
-// The thesis's two methods: translate and tag (4.5), and classify and vote (4.6).
+// The choice of a method, and the thesis's two main ones: translate and tag (4.5), and classify and vote (4.6).
 
 package port
 
@@ -15,21 +15,31 @@ const (
 )
 
 // runMethod translates the dressed examples, and chooses among their candidates.
-func (j *job) runMethod() error {
-	if err := j.translateExamples(); err != nil {
-		return err
+func (j *job) runMethod() (err error) {
+	if j.Method != Deductive {
+		if err := j.translateExamples(); err != nil {
+			return err
+		}
 	}
 	switch j.Method {
-	case TranslateAndTag:
-		j.tagCandidates()
-		j.chooseFirst()
+	case Consensus:
+		return j.chooseByConsensus()
 	case ClassifyAndVote:
 		j.tagCandidates()
 		j.chooseByVote()
-	default:
-		return j.chooseByConsensus()
+		return nil
+	case TranslateAndTag:
+		j.tagCandidates()
+	case Deductive:
+		err = j.translateTemplates(j.deduce)
+	case Restrictive:
+		j.tagCandidates()
+		err = j.translateTemplates(j.restrict)
+	case Predictive:
+		err = j.predictLabels()
 	}
-	return nil
+	j.chooseFirst()
+	return err
 }
 
 // tagCandidates transfers the spans to every candidate.

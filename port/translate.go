@@ -25,7 +25,7 @@ func (j *job) ask(stage string, requests []translate.Request) ([][]translate.Can
 func (j *job) search() translate.Request {
 	search := translate.Request{NBest: 5, Margin: 4, Attention: j.Translator.Abilities().Attention}
 	switch {
-	case j.Method == ClassifyAndVote:
+	case j.Method == ClassifyAndVote || j.Method == Restrictive:
 		search.NBest = j.Vote.Candidates
 	case j.Method == Consensus && j.Fast:
 		search.NBest, search.Margin = 2, 2
@@ -66,9 +66,13 @@ func (j *job) try(stage string, search translate.Request, attempts []attempt) er
 	return nil
 }
 
-// translateExamples gives each example its first candidates. One with no words is its own translation.
+// translateExamples gives each example its first candidates.
 func (j *job) translateExamples() error {
-	var attempts []attempt
+	return j.try("Translating examples", j.search(), j.unsettled())
+}
+
+// unsettled returns an attempt for each example that needs one. One with no words is its own translation.
+func (j *job) unsettled() (attempts []attempt) {
 	for _, e := range j.examples {
 		switch {
 		case len(text.Tokenize(e.source.Text)) == 0:
@@ -79,5 +83,5 @@ func (j *job) translateExamples() error {
 			attempts = append(attempts, attempt{example: e, dressed: &e.dressed})
 		}
 	}
-	return j.try("Translating examples", j.search(), attempts)
+	return attempts
 }

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"calque/bitext"
 	"calque/dict"
 	"calque/internal/files"
 	"calque/nlu"
@@ -39,6 +42,7 @@ type portFlags struct {
 	translatorFlags
 	output, format     string
 	glossary, ontology string
+	bitexts            []string
 	fresh, asJSON      bool
 }
 
@@ -82,6 +86,13 @@ func (f *portFlags) options(cmd *cobra.Command, base port.Options, data *nlu.Dat
 	if options.Ontology, err = describeDataset(cmd, data, f.ontology); err != nil {
 		return options, err
 	}
+	if f.bitexts != nil {
+		// A file that cannot be read is found now, and not after the translating.
+		options.Bitext = f.bitextFor(cmd, to)
+		if err := options.Bitext(func(bitext.Pair) error { return io.EOF }); err != nil && !errors.Is(err, io.EOF) {
+			return options, err
+		}
+	}
 	if f.glossary == "" {
 		return options, nil
 	}
@@ -113,7 +124,7 @@ func (f *portFlags) useTranslator(cmd *cobra.Command, options *port.Options, pro
 // destination checks the output for one target.
 func (f *portFlags) destination(cmd *cobra.Command, doc *format.Document, to string, inputs ...string) (*format.Output, error) {
 	path := forLanguage(f.output, to)
-	for _, input := range slices.Concat(inputs, f.lexicons, engines.Inputs(f.names), []string{f.glossary, f.ontology}) {
+	for _, input := range slices.Concat(inputs, f.lexicons, f.bitexts, engines.Inputs(f.names), []string{f.glossary, f.ontology}) {
 		if err := refuseOverwrite(path, forLanguage(input, to)); input != "" && err != nil {
 			return nil, err
 		}
@@ -133,12 +144,13 @@ func (f *portFlags) registerMethods(cmd *cobra.Command, options *port.Options) {
 	f.registerLexicon(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&options.Overgenerate, "overgenerate", 0, "refill each template with other values, until it has this many examples")
-	flags.StringVar((*string)(&options.OvergenerateFrom), "overgenerate-from", string(port.FromData), "data (the commonest verbatims) or ontology (every listed value)")
-	flags.StringVar((*string)(&options.Method), "method", string(port.Consensus), "consensus, or the thesis's translate or vote")
-	flags.StringVar((*string)(&options.Transfer), "transfer", string(port.VerbatimSearch), "for translate and vote, how spans are placed: verbatim, cascade or search")
+	flags.StringVar((*string)(&options.OvergenerateFrom), "overgenerate-from", string(port.FromData), "data (the commonest verbatims), ontology (every listed value) or bitext (the commonest in --bitext)")
+	flags.StringVar((*string)(&options.Method), "method", string(port.Consensus), "consensus, or the thesis's translate, vote, deductive, restrictive or predictive")
+	flags.StringArrayVar(&f.bitexts, "bitext", nil, "for deductive, restrictive, predictive and over-generation: a parallel text; twice for two parallel files")
+	flags.StringVar((*string)(&options.Transfer), "transfer", string(port.VerbatimSearch), "for translate, vote and restrictive, how spans are placed: verbatim, cascade or search")
 	defaults := port.DefaultVote
 	flags.StringVar((*string)(&options.Vote.Scoring), "scoring", string(defaults.Scoring), "for vote: linear, inverse, staircase, constant or hinge")
-	flags.IntVar(&options.Vote.Candidates, "candidates", defaults.Candidates, "for vote: how many translations of each example vote")
+	flags.IntVar(&options.Vote.Candidates, "candidates", defaults.Candidates, "for vote, deductive and restrictive: how many translations of each example count")
 	flags.IntVar(&options.Vote.Keep, "keep", defaults.Keep, "for vote: how many templates of a group are valid at most")
 	flags.Float64Var(&options.Vote.Ratio, "ratio", defaults.Ratio, "for vote: the least share of the best score that a valid template has")
 	flags.Float64Var(&options.Vote.Alpha, "alpha", 0, "for inverse scoring, what is added to the rank (default 1.75); for staircase, a step's height (default 0.2)")
@@ -147,13 +159,34 @@ func (f *portFlags) registerMethods(cmd *cobra.Command, options *port.Options) {
 
 // checkMethod fills in the method's defaults, and refuses flags that it would ignore.
 func (f *portFlags) checkMethod(cmd *cobra.Command, options *port.Options) error {
+	if len(f.bitexts) > 2 || slices.Contains(f.bitexts, "-") {
+		return usagef("--bitext is one file, or two parallel files, and not standard input")
+	} else if f.bitexts != nil {
+		options.Bitext = f.bitextFor(cmd, "")
+	}
 	if err := options.Check(); err != nil {
 		return usageError{err}
 	}
+	if f.bitexts != nil && !options.Method.NeedsBitext() && options.OvergenerateFrom != port.FromBitext {
+		return usagef("nothing would read --bitext; add --overgenerate-from bitext or a --method that learns from it, or make a translator of it with calque smt train")
+	}
+	if cmd.Flags().Changed("overgenerate-from") && options.Overgenerate == 0 {
+		return usagef("--overgenerate-from needs --overgenerate, to say how many examples a template should have")
+	}
+	others := map[string][]port.Method{"candidates": {port.Deductive, port.Restrictive}, "transfer": {port.TranslateAndTag, port.Restrictive}}
 	for _, name := range []string{"scoring", "candidates", "keep", "ratio", "alpha", "step", "transfer"} {
-		if method := options.Method; cmd.Flags().Changed(name) && (method == port.Consensus || method == port.TranslateAndTag && name != "transfer") {
+		if method := options.Method; cmd.Flags().Changed(name) && method != port.ClassifyAndVote && !slices.Contains(others[name], method) {
 			return usagef("--%s does not apply to the method %s; add --method vote", name, method)
 		}
 	}
 	return nil
+}
+
+// bitextFor returns a reader of --bitext for one target, which prints the file's notes once.
+func (f *portFlags) bitextFor(cmd *cobra.Command, to string) func(visit func(bitext.Pair) error) error {
+	var paths []string
+	for _, path := range f.bitexts {
+		paths = append(paths, forLanguage(path, to))
+	}
+	return bitextScanner(cmd, paths, string(f.from), to)
 }
