@@ -1,5 +1,5 @@
-// People correct a port by hand. The cache keeps a fingerprint of each output as it was written, so
-// that the next port does not write over their work.
+// project keeps no record as port does. So the cache has a fingerprint of each output as project wrote
+// it, which keeps the next run from writing over corrections.
 
 package cli
 
@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"calque/internal/files"
+	"calque/review"
 )
 
 // fingerprints returns where the fingerprint of a file or folder is kept, and what it is now.
@@ -45,6 +46,9 @@ func rememberOutput(path string) {
 }
 
 func wasEdited(path string) bool {
+	if languages, _ := review.Languages(path); len(languages) > 0 {
+		return true // it is a port's, which may hold decisions
+	}
 	record, current, err := fingerprints(path)
 	if err != nil {
 		return false

@@ -1,17 +1,24 @@
 package cli
 
 import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"calque/dict"
-	"calque/nlu"
-	"calque/nlu/format"
+	"calque/internal/files"
 	"calque/port"
-	"calque/text"
+	"calque/review"
 	"calque/text/morph"
+	"calque/translate/engines"
+	"calque/translate/remote"
 )
 
 func init() { commands = append(commands, newPortCommand) }
@@ -22,19 +29,25 @@ type portCall struct {
 	targets            languagesFlag
 	trusted, formality string
 	without            []string
+	config             string
+	onlyCheck          bool
+	fromFile           settings // those that no flag overruled
 }
 
 func newPortCommand() *cobra.Command {
 	var call portCall
 	cmd := &cobra.Command{
-		Use:   "port DATA --to LANG -o OUT",
+		Use:   "port [DATA] --to LANG -o OUT",
 		Short: "Translate an assistant's examples, with every span in place",
 		Long: `Translate an assistant's examples, lists and prompts, and place every span on the translations.
 Intents, slots, roles and canonical values stay as they are. The output has the input's format,
-unless its extension or --format names another. In paths, {lang} stands for each target.`,
-		Example: "  calque port nlu.yml --to fr -o nlu.fr.yml\n  calque port data/ --to fr,de -o 'data-{lang}/' --glossary terms.csv",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return call.run(cmd, args[0]) },
+unless its extension or --format names another. In paths, {lang} stands for each target.
+
+Run it again to bring the port up to date: only what changed is translated, and what people
+corrected is kept. With a calque.yaml, it needs no arguments.`,
+		Example: "  calque port nlu.yml --to fr -o nlu.fr.yml\n  calque port data/ --to fr,de -o 'data-{lang}/' --glossary terms.csv\n  calque port --check",
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return call.run(cmd, args) },
 	}
 	call.register(cmd)
 	flags, options := cmd.Flags(), &call.base
@@ -45,59 +58,97 @@ unless its extension or --format names another. In paths, {lang} stands for each
 	flags.StringVar(&call.trusted, "trusted", "", "real examples in the target language, which guide the port and join it")
 	flags.StringSliceVar(&call.without, "without", nil, "for consensus, parts to switch off: dressing, copying, aligner, repair, rescoring, variants")
 	call.registerMethods(cmd, options)
-	cmd.MarkFlagRequired("to")
+	flags.BoolVar(&call.onlyCheck, "check", false, "translate and write nothing; say what is out of date, and fail if anything is")
+	flags.StringVar(&call.config, "config", "", "the project's settings (default: "+settingsName+", if there is one)")
+	flags.Lookup("fresh").Usage = "translate everything again, without the cache; decisions and edits move to a backup folder"
+	cmd.MarkFlagsMutuallyExclusive("check", "fresh")
 	return cmd
 }
 
-// target is one language of a port.
-type target struct {
-	options port.Options
-	output  *format.Output
-	extra   []nlu.Utterance // trusted examples that the export does not hold yet
-	result  *port.Result
-}
-
-func (c *portCall) run(cmd *cobra.Command, path string) error {
-	if err := c.check(cmd); err != nil {
-		return err
-	}
-	doc, data, err := c.source(cmd, path)
+func (c *portCall) run(cmd *cobra.Command, args []string) error {
+	source, err := c.settle(cmd, args)
 	if err != nil {
 		return err
 	}
-	// Everything that can be wrong with the call is found before the long part starts.
+	if err := c.check(cmd); err != nil {
+		return err
+	}
 	progress := newMeter(cmd.ErrOrStderr())
 	defer progress.finish()
-	targets := make([]*target, len(c.targets))
-	for i, to := range c.targets {
-		if targets[i], err = c.prepare(cmd, doc, data, to, path); err != nil {
-			return err
-		}
-		if i > 0 && text.BaseLanguage(to) != text.BaseLanguage(c.targets[0]) && sameTranslations(targets[0].options.Glossary, targets[i].options.Glossary) {
-			return usagef("%s has one column of translations for %s and %s; name each column's language in a header, or put {lang} in the path", c.glossary, c.targets[0], to)
-		}
+	job := review.Job{
+		Source: source, Output: c.output, Format: c.format, To: c.targets, Options: c.base, Fresh: c.fresh,
+		Glossary: c.glossary, Ontology: c.ontology, Trusted: c.trusted, Inputs: slices.Concat(c.lexicons, c.bitexts, engines.Inputs(c.names)),
+		Engine: c.describeEngine, Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Note: progress.note,
+		Progress: func(lang, stage string, done, total int) { progress.follow(lang)(stage, done, total) },
+		Open: func(_ context.Context, options *port.Options) (func() error, error) {
+			if err := c.fromFile.refuseServers(); err != nil {
+				return nil, err
+			}
+			c.from = languageFlag(options.From)
+			if err := c.useBitext(cmd, options); err != nil {
+				return nil, err
+			}
+			return c.useTranslator(cmd, options, progress)
+		},
 	}
-	for _, t := range targets {
-		release, err := c.useTranslator(cmd, &t.options, progress)
-		if err != nil {
-			return err
-		}
-		defer release()
-		if t.options.Progress = progress.follow(t.options.To); c.formality != "" && !morph.For(t.options.To).HasFormality() {
-			progress.note("Calque has no rules of address for " + t.options.To + ", so --formality does not apply to it.")
-		}
+	if cmd.Flags().Changed("from") {
+		job.From = string(c.from)
 	}
-	for _, t := range targets {
-		if t.result, err = port.Port(cmd.Context(), data, t.options); err != nil {
-			return err
-		}
-		t.result.Include(t.extra)
+	if c.onlyCheck {
+		return c.printCheck(cmd, job)
 	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	cmd.SetContext(ctx)
+	reports, err := review.Update(ctx, job)
 	progress.finish()
-	return c.write(cmd, data, targets)
+	for _, report := range reports {
+		err = errors.Join(err, summarizePort(report).print(cmd, c.asJSON))
+	}
+	switch {
+	case err != nil && ctx.Err() != nil && c.fresh:
+		return errors.New("interrupted; --fresh keeps no translations, so the same command starts again")
+	case err != nil && ctx.Err() != nil:
+		return errors.New("interrupted; the translations so far are cached, so the same command resumes from here")
+	}
+	return asUsage(err)
+}
+
+func asUsage(err error) error {
+	if errors.As(err, new(review.UsageError)) {
+		return usageError{err}
+	}
+	return err
+}
+
+// settle takes from the project's settings what the call lacks, and returns the data's path. The
+// settings of a project do not apply to other data.
+func (c *portCall) settle(cmd *cobra.Command, args []string) (string, error) {
+	project, err := readSettings(c.config, cmd.Flags())
+	if err != nil {
+		return "", err
+	}
+	source := project.first("data")
+	if len(args) > 0 {
+		if source != "" && c.config == "" && !(files.Contains(source, args[0]) && files.Contains(args[0], source)) {
+			project = nil
+		}
+		source = args[0]
+	}
+	if source == "" {
+		return "", usagef("name the data to port, or set data in %s", settingsName)
+	}
+	c.fromFile, err = project.apply(cmd)
+	return source, err
 }
 
 func (c *portCall) check(cmd *cobra.Command) error {
+	if !c.onlyCheck {
+		if err := c.checkJSON(); err != nil {
+			return err
+		}
+	}
 	var known bool
 	if c.base.Formality, known = map[string]morph.Formality{"": morph.Neutral, "formal": morph.Formal, "informal": morph.Informal}[c.formality]; !known {
 		return usagef("--formality is formal or informal, not %q", c.formality)
@@ -108,68 +159,53 @@ func (c *portCall) check(cmd *cobra.Command) error {
 	return c.checkMethod(cmd, &c.base)
 }
 
-func (c *portCall) prepare(cmd *cobra.Command, doc *format.Document, data *nlu.Dataset, to, path string) (t *target, err error) {
-	t = &target{}
-	if t.output, err = c.destination(cmd, doc, to, path, c.trusted); err != nil {
-		return nil, err
+// describeEngine names the translators and lexicons for the record, with no path and no secret.
+func (c *portCall) describeEngine(lang string) (map[string]string, error) {
+	engine := map[string]string{}
+	for _, name := range c.names {
+		if name = forLanguage(name, lang); remote.IsAddress(name) {
+			name = fmt.Sprintf("server-%.4x", sha256.Sum256([]byte(name)))
+		}
+		engine["translator"] = strings.TrimSpace(engine["translator"] + " " + filepath.Base(name))
 	}
-	if len(c.targets) > 1 && !strings.Contains(c.output, "{lang}") && !t.output.SeveralLanguages() {
-		return nil, usagef("one %s output holds one language; put {lang} in its name, as in -o 'out.{lang}.jsonl'", t.output.Format.Name)
-	}
-	if t.options, err = c.options(cmd, c.base, data, to, t.output); err != nil {
-		return nil, err
-	}
-	if tag, held := doc.Language(to); held && tag != data.Lang {
-		existing, err := doc.Dataset(tag)
+	for _, path := range c.lexicons {
+		content, err := files.Read(forLanguage(path, lang))
 		if err != nil {
 			return nil, err
 		}
-		if t.options.Trusted = existing.Utterances; !t.output.KeepsInput() {
-			t.extra = existing.Utterances
-		}
+		lines := strings.ReplaceAll(string(content), "\r\n", "\n")
+		engine["lexicon"] = fmt.Sprintf("%.6x", sha256.Sum256([]byte(engine["lexicon"]+lines)))
 	}
-	if c.trusted != "" {
-		given, err := readDataset(cmd, forLanguage(c.trusted, to), to)
-		if err != nil {
-			return nil, err
-		}
-		if err := port.CheckTrusted(data, given.Utterances); err != nil {
-			return nil, err
-		}
-		t.options.Trusted, t.extra = slices.Concat(t.options.Trusted, given.Utterances), slices.Concat(t.extra, given.Utterances)
+	for _, path := range c.bitexts {
+		engine["bitext"] = strings.TrimSpace(engine["bitext"] + " " + filepath.Base(forLanguage(path, lang)))
 	}
-	return t, nil
+	if c.float {
+		engine["float"] = "true"
+	}
+	return engine, nil
 }
 
-// sameTranslations reports whether two glossaries are one column that translates something.
-func sameTranslations(a, b []dict.Entry) bool {
-	return slices.Equal(a, b) && slices.ContainsFunc(a, func(e dict.Entry) bool { return text.Key(e.Source) != text.Key(e.Target) })
-}
-
-// write writes the targets that share a path together, and prints each one's summary.
-func (c *portCall) write(cmd *cobra.Command, data *nlu.Dataset, targets []*target) error {
-	together := len(targets)
-	if strings.Contains(c.output, "{lang}") {
-		together = 1
+func (c *portCall) printCheck(cmd *cobra.Command, job review.Job) error {
+	all, err := review.Check(job)
+	if err != nil {
+		return asUsage(err)
 	}
-	for group := range slices.Chunk(targets, together) {
-		var ports []*nlu.Dataset
-		for _, t := range group {
-			ports = append(ports, t.result.Dataset)
+	var stale []string
+	for _, changes := range all {
+		if !changes.UpToDate() {
+			stale = append(stale, changes.Lang)
 		}
-		losses, err := group[0].output.WritePort(string(c.from), ports...)
-		if err != nil {
+		if !c.asJSON {
+			printChanges(cmd.OutOrStdout(), changes)
+		} else if err := printJSON(cmd.OutOrStdout(), struct {
+			review.Changes
+			UpToDate bool `json:"up_to_date"`
+		}{changes, changes.UpToDate()}); err != nil {
 			return err
 		}
-		rememberOutput(group[0].output.Path)
-		for i, t := range group {
-			s := summarize(data, t.result.Dataset, t.result.LeftOut, losses[i], t.output.Path)
-			s.Collisions, s.DoubtfulForms = append(s.Collisions, t.result.Collisions...), t.result.DoubtfulForms
-			s.Closed = closedSlots(t.options.Ontology)
-			if err := s.print(cmd, c.asJSON); err != nil {
-				return err
-			}
-		}
+	}
+	if len(stale) > 0 {
+		return fmt.Errorf("out of date: %s; run the same command without --check", strings.Join(stale, ", "))
 	}
 	return nil
 }

@@ -64,19 +64,6 @@ func TestPortToSeveralLanguages(t *testing.T) {
 	}
 }
 
-func TestPortKeepsAnEditedOutput(t *testing.T) {
-	output := filepath.Join(t.TempDir(), "fr.jsonl")
-	args := []string{"port", tempFile(t, "en.jsonl", tripRows), "--to", "fr", "-o", output, "--translator", withTinyModel(t)}
-	succeed(t, "", args...)
-	os.WriteFile(output, []byte("corrected"), 0o600)
-	fail(t, 1, "it has been edited since Calque wrote it; move it, or pass --fresh", args...)
-	if kept, _ := os.ReadFile(output); string(kept) != "corrected" {
-		t.Errorf("the output became %s", kept)
-	}
-	succeed(t, "", append(args, "--fresh")...)
-	succeed(t, "", args...)
-}
-
 func TestPortRefusesBeforeItWrites(t *testing.T) {
 	tiny, input := withTinyModel(t), tempFile(t, "en.jsonl", tripRows)
 	crossed := tempFile(t, "bad.jsonl", tripRows+`{"id": "d", "text": "to Oslo", "spans": [{"start": 3, "end": 30, "label": "city"}]}`)

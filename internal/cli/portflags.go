@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -10,12 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"calque/bitext"
-	"calque/dict"
 	"calque/internal/files"
 	"calque/nlu"
 	"calque/nlu/format"
 	"calque/port"
-	"calque/text"
+	"calque/review"
 	"calque/translate/engines"
 )
 
@@ -58,25 +56,31 @@ func (f *portFlags) register(cmd *cobra.Command) {
 }
 
 // forLanguage returns a path with a target language in place of {lang}.
-func forLanguage(path, lang string) string { return strings.ReplaceAll(path, "{lang}", lang) }
+func forLanguage(path, lang string) string { return review.ForLanguage(path, lang) }
 
 // source reads the data to port, and settles the source language: --from, or else the export's own.
 func (f *portFlags) source(cmd *cobra.Command, path string) (*format.Document, *nlu.Dataset, error) {
-	if f.asJSON && (f.output == "" || f.output == "-") {
-		return nil, nil, usagef("--json takes standard output, so give the data a file with -o")
+	if err := f.checkJSON(); err != nil {
+		return nil, nil, err
 	}
 	doc, err := loadDocument(cmd, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	if _, found := doc.Language(string(f.from)); !found && !cmd.Flags().Changed("from") && len(doc.Languages()) > 0 {
-		f.from = languageFlag(doc.Languages()[0])
+	from := ""
+	if cmd.Flags().Changed("from") {
+		from = string(f.from)
 	}
-	data, err := doc.Dataset(string(f.from))
-	if err == nil && len(data.Utterances)+len(data.Lists)+len(data.Prompts) == 0 {
-		err = fmt.Errorf("%s holds no examples, lists or prompts; check that it is the assistant's training data", path)
-	}
+	data, from, err := review.ReadSource(doc, path, from)
+	f.from = languageFlag(from)
 	return doc, data, err
+}
+
+func (f *portFlags) checkJSON() error {
+	if f.asJSON && (f.output == "" || f.output == "-") {
+		return usagef("--json takes standard output, so give the data a file with -o")
+	}
+	return nil
 }
 
 // options reads the files that the flags name, for one target.
@@ -86,26 +90,24 @@ func (f *portFlags) options(cmd *cobra.Command, base port.Options, data *nlu.Dat
 	if options.Ontology, err = describeDataset(cmd, data, f.ontology); err != nil {
 		return options, err
 	}
-	if f.bitexts != nil {
-		// A file that cannot be read is found now, and not after the translating.
-		options.Bitext = f.bitextFor(cmd, to)
-		if err := options.Bitext(func(bitext.Pair) error { return io.EOF }); err != nil && !errors.Is(err, io.EOF) {
-			return options, err
-		}
-	}
-	if f.glossary == "" {
-		return options, nil
-	}
-	if options.Glossary, err = dict.ReadGlossary(forLanguage(f.glossary, to), options.From, to); err != nil {
+	if err := f.useBitext(cmd, &options); err != nil {
 		return options, err
 	}
-	words := map[string]bool{}
-	for _, u := range data.Utterances {
-		for _, word := range text.Words(u.Text) {
-			words[word.Norm] = true
-		}
+	options.Glossary, err = review.ReadGlossary(f.glossary, data, options.From, to)
+	return options, err
+}
+
+// useBitext gives options the bitext for its pair. A file that cannot be read is found now, and not
+// after the translating.
+func (f *portFlags) useBitext(cmd *cobra.Command, options *port.Options) error {
+	if f.bitexts == nil {
+		return nil
 	}
-	return options, dict.CheckDirection(options.Glossary, func(word string) bool { return words[word] }, nil)
+	options.Bitext = f.bitextFor(cmd, options.To)
+	if err := options.Bitext(func(bitext.Pair) error { return io.EOF }); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
 }
 
 // useTranslator gives options the translator for its pair, and returns how to close it.

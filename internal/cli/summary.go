@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"calque/nlu/format"
 	"calque/nlu/format/adapter"
 	"calque/port"
+	"calque/review"
 )
 
 const (
@@ -38,6 +38,11 @@ type summary struct {
 	Notes         []noted             `json:"notes"`
 	Untranslated  []string            `json:"untranslated,omitempty"`
 	Unmatched     []string            `json:"unmatched,omitempty"`
+	Record        string              `json:"record,omitempty"`
+	Changes       *review.Changes     `json:"changes,omitempty"`
+	Reviewed      int                 `json:"reviewed,omitempty"`
+	HandEdits     int                 `json:"hand_edits,omitempty"`
+	Kept          []string            `json:"kept_work,omitempty"`
 	losses        []format.Loss
 }
 
@@ -98,8 +103,52 @@ func summarize(source, ported *nlu.Dataset, leftOut []port.LeftOut, losses []for
 	return s
 }
 
-func closedSlots(ontology *nlu.Ontology) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(ontology.Concepts)), func(label string) bool { return !ontology.Concepts[label].Closed })
+func summarizePort(report review.Report) *summary {
+	s := summarize(report.Source, report.Ported, report.LeftOut, report.Losses, report.Output)
+	s.Collisions, s.DoubtfulForms, s.Closed = append(s.Collisions, report.Collisions...), report.DoubtfulForms, report.Closed
+	s.Record, s.HandEdits, s.Reviewed, s.Kept = report.Record, report.HandEdits, report.Reviewed, report.Notes
+	if !report.First {
+		s.Changes = &report.Changes
+	}
+	return s
+}
+
+// describeChanges returns a phrase for each kind of change, as in "2 new".
+func describeChanges(c review.Changes) (phrases []string) {
+	if len(c.Settings) > 0 {
+		phrases = append(phrases, "other settings ("+strings.Join(c.Settings, ", ")+")")
+	}
+	for i, list := range [][]review.Change{c.New, c.Changed, c.Affected, c.Deleted} {
+		if len(list) > 0 {
+			phrases = append(phrases, fmt.Sprint(len(list), " ", changeNames[i]))
+		}
+	}
+	return phrases
+}
+
+var changeNames = []string{"new", "changed", "affected by the glossary or the ontology", "deleted"}
+
+// printChanges is the answer of port --check for one language.
+func printChanges(w io.Writer, c review.Changes) {
+	fmt.Fprintf(w, "%s: %s ", c.Lang, c.Output)
+	switch {
+	case c.UpToDate():
+		fmt.Fprintln(w, "is up to date.")
+	case c.First:
+		fmt.Fprintln(w, "has no record of a port beside it.")
+	case c.Unwritten:
+		fmt.Fprintln(w, "is out of date: it is missing, or lacks a decision, a trusted example or a change to what is only copied.")
+	default:
+		fmt.Fprintf(w, "is out of date: %s.\n", strings.Join(describeChanges(c), ", "))
+	}
+	for i, list := range [][]review.Change{c.New, c.Changed, c.Affected, c.Deleted} {
+		for _, change := range list[:min(len(list), doubtsShown)] {
+			fmt.Fprintf(w, "  %s: %s\n", strings.Fields(changeNames[i])[0], strings.TrimPrefix(fmt.Sprintf("%s: %q", change.Place, change.Text), ": "))
+		}
+		if len(list) > doubtsShown {
+			fmt.Fprintf(w, "  and %d more\n", len(list)-doubtsShown)
+		}
+	}
 }
 
 // wordsOf returns an example's text, with a pattern's slots in place of their stand-in values.
@@ -128,7 +177,16 @@ func (s *summary) print(cmd *cobra.Command, asJSON bool) error {
 		destination = "standard output"
 	}
 	fmt.Fprintf(w, "Ported %d of %d examples to %s, as %d rows in %s.\n", s.Ported, s.Examples, s.Lang, s.Rows, destination)
-	if s.Prompts > 0 {
+	if s.Changes != nil {
+		fmt.Fprintf(w, "Since the last port: %s. Kept %d translations.\n", cmp.Or(strings.Join(describeChanges(*s.Changes), ", "), "nothing to translate"), s.Changes.Kept)
+	}
+	if s.Reviewed+s.HandEdits > 0 {
+		fmt.Fprintf(w, "Kept people's work on %d of them, and found %d new edits in the output.\n", s.Reviewed, s.HandEdits)
+	}
+	for _, note := range s.Kept {
+		fmt.Fprintln(w, note)
+	}
+	if s.Prompts > 0 && s.Changes == nil {
 		fmt.Fprintf(w, "Translated %d prompts, which a speaker should read.\n", s.Prompts)
 	}
 	if len(s.Closed) > 0 {
@@ -152,6 +210,9 @@ func (s *summary) print(cmd *cobra.Command, asJSON bool) error {
 	if len(s.losses) > 0 {
 		fmt.Fprintln(w, "Notes on the format:")
 		printLosses(w, s.losses)
+	}
+	if s.Record != "" && s.Changes == nil {
+		fmt.Fprintf(w, "Commit %s with the output, so that the next port translates only what changes. To review: calque review %s\n", s.Record, s.Output)
 	}
 	return nil
 }

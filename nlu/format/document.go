@@ -72,6 +72,9 @@ func Read(path, lang string) (*nlu.Dataset, error) {
 	return doc.Dataset(lang)
 }
 
+// Files returns a copy of the document's files.
+func (d *Document) Files() *adapter.Tree { return d.tree.Clone() }
+
 // Languages returns the document's BCP 47 tags, its default first, or none if it does not say.
 func (d *Document) Languages() []string { return slices.Clone(d.languages) }
 

@@ -136,12 +136,21 @@ func (o *Output) SeveralLanguages() bool {
 // does if the output has another format. More than one needs SeveralLanguages. It returns the
 // losses of each port.
 func (o *Output) WritePort(from string, ports ...*nlu.Dataset) ([][]Loss, error) {
+	doc, losses, err := o.RenderPort(from, ports...)
+	if err != nil {
+		return nil, err
+	}
+	return losses, o.WriteDocument(doc)
+}
+
+// RenderPort returns what WritePort would write.
+func (o *Output) RenderPort(from string, ports ...*nlu.Dataset) (*Document, [][]Loss, error) {
 	if len(ports) != 1 && !o.SeveralLanguages() {
-		return nil, errors.New("this output holds one language; put {lang} in the name given to -o")
+		return nil, nil, errors.New("this output holds one language; put {lang} in the name given to -o")
 	}
 	if !o.keeps {
-		losses, err := o.Write(ports[0])
-		return [][]Loss{losses}, err
+		doc, losses, err := Create(o.Format, ports[0])
+		return doc, [][]Loss{losses}, err
 	}
 	doc, losses := o.input, make([][]Loss, len(ports))
 	if tag, found := doc.Language(from); found {
@@ -150,10 +159,11 @@ func (o *Output) WritePort(from string, ports ...*nlu.Dataset) ([][]Loss, error)
 	for i, ported := range ports {
 		var err error
 		if doc, losses[i], err = doc.Port(from, ported); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return losses, o.WriteDocument(doc)
+	doc, err := doc.inForm(o.Format)
+	return doc, losses, err
 }
 
 // Write writes a new export that holds data, and returns what the format could not hold.
