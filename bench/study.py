@@ -22,29 +22,19 @@ def studies(
     source = [files["en.train"], *translator]
     scored = [*source, "--test", files["fr.test"]]
     groups = ["--templates", "5" if small else "100"]
-    sizes = "0,50" if small else "0,100,500,2000"
-    methods = "baseline,lists,translate,vote,consensus"
+    real = ["--real", files["fr.train"], "--sizes", "0,50" if small else "0,200,500,1000,2000", "--draws", "1"]
+    cardinality = ["cardinality", *scored, "--size", "2" if small else "4"]
     return {
         "data-en": ["data", files["en.train"], files["en.test"]],
         "data-fr": ["data", files["fr.train"], files["fr.test"]],
-        "curves": [
-            "curves",
-            *scored,
-            "--real",
-            files["fr.train"],
-            "--methods",
-            methods,
-            "--sizes",
-            sizes,
-            "--draws",
-            2,
-        ],
+        "curves": ["curves", *scored, *real, "--methods", "baseline,lists,translate,vote,consensus"],
         "scoring": ["scoring", *scored],
         "overgeneration": ["overgeneration", *scored, *groups, "--draws", 1],
         "disparity": ["disparity", *source, *groups],
         "hapax": ["hapax", *scored, *groups, "--bitext", bitext, "--draws", 3],
         "correlation": ["correlation", *source, *groups, "--bitext", bitext],
-        "cardinality": ["cardinality", *scored, "--size", 2 if small else 4, "--draws", 3],
+        "cardinality": [*cardinality, "--draws", 3],
+        "cardinality-tagger": [*cardinality, "--draws", 1, "--engine", "tagger"],
     }
 
 
