@@ -85,12 +85,14 @@ func (a axis) pixel(value float64) float64 {
 	return a.start + (value-a.low)/(a.high-a.low)*(a.end-a.start)
 }
 
+// decimals is how many a step needs.
+func (a axis) decimals() int { return max(0, int(math.Ceil(-math.Log10(a.step)-1e-9))) }
+
 // ticks visits the pixel and the label of each step.
 func (a axis) ticks(visit func(pixel float64, label string)) {
-	decimals := max(0, int(math.Ceil(-math.Log10(a.step)-1e-9)))
 	for i := range int(math.Round((a.high-a.low)/a.step)) + 1 {
 		value := a.low + float64(i)*a.step
-		visit(a.pixel(value), fmt.Sprint(plain(Fixed{value, decimals})))
+		visit(a.pixel(value), fmt.Sprint(plain(Fixed{value, a.decimals()})))
 	}
 }
 
@@ -202,7 +204,7 @@ func (p Plot) drawSeries(c *canvas, index int) {
 			x += width * (float64(index) - float64(len(p.Series)-1)/2)
 			whisker = "#222"
 			c.element(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"/>`, x-0.47*width, min(y, zero), 0.94*width, math.Abs(y-zero), colour)
-			if label := fmt.Sprintf("%.3g", point.Y); 0.8*textWidth(label) <= width && math.Abs(point.Y) < 999 {
+			if label := fmt.Sprint(plain(Fixed{point.Y, c.y.decimals() + 1})); 0.8*textWidth(label) <= width {
 				c.text(x, min(c.y.pixel(point.Y+point.Spread), zero)-4, `text-anchor="middle" font-size="10"`, label)
 			}
 		case Scatter:
