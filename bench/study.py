@@ -23,6 +23,7 @@ def studies(
     scored = [*source, "--test", files["fr.test"]]
     groups = ["--templates", "5" if small else "100"]
     real = ["--real", files["fr.train"], "--sizes", "0,50" if small else "0,200,500,1000,2000", "--draws", "1"]
+    adapted = [files["en.train"], "--to", "fr", "--test", files["fr.test"], "--real", files["fr.train"]]
     cardinality = ["cardinality", *scored, "--size", "2" if small else "4"]
     return {
         "data-en": ["data", files["en.train"], files["en.test"]],
@@ -35,6 +36,7 @@ def studies(
         "correlation": ["correlation", *source, *groups, "--bitext", bitext],
         "cardinality": [*cardinality, "--draws", 3],
         "cardinality-tagger": [*cardinality, "--draws", 1, "--engine", "tagger"],
+        "adaptation": ["adaptation", *adapted, "--bitext", bitext, *groups],
     }
 
 

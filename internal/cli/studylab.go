@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"calque/bitext"
 	"calque/internal/files"
 	"calque/model"
 	"calque/nlu"
@@ -19,11 +20,11 @@ import (
 // labCall holds what the studies that port and score have in common.
 type labCall struct {
 	portFlags
-	out                  studyOutput
-	lab                  study.Lab
-	to                   languageFlag
-	test, real, parallel string // paths
-	progress             *meter
+	out                        studyOutput
+	lab                        study.Lab
+	to                         languageFlag
+	test, real, parallel, tune string // paths
+	progress                   *meter
 }
 
 // command returns a study of a source dataset. run is called once the shared inputs are read.
@@ -38,6 +39,7 @@ func (c *labCall) command(name, short string, run func(cmd *cobra.Command) (stud
 			if err := c.load(cmd, args[0]); err != nil {
 				return err
 			}
+			c.lab.Options.Progress = c.progress.follow(string(c.to))
 			table, err := run(cmd)
 			if err != nil {
 				return err
@@ -49,8 +51,6 @@ func (c *labCall) command(name, short string, run func(cmd *cobra.Command) (stud
 	flags, vote := cmd.Flags(), &c.lab.Options.Vote
 	c.lab.Draws, *vote = 1, port.DefaultVote
 	c.out.register(cmd)
-	c.translatorFlags.register(cmd)
-	c.registerLexicon(cmd)
 	flags.Var(&c.to, "to", "the target language")
 	flags.StringVar(&c.glossary, "glossary", "", "terms to obey, as for port")
 	flags.StringVar(&c.ontology, "ontology", "", "an edited ontology file, as for port")
@@ -59,18 +59,30 @@ func (c *labCall) command(name, short string, run func(cmd *cobra.Command) (stud
 	return cmd
 }
 
-// scoring is command for a study that trains parsers, and scores them on a test set.
-func (c *labCall) scoring(name, short string, run func(cmd *cobra.Command) (study.Table, error)) *cobra.Command {
+// porting is command for a study that takes the user's translator.
+func (c *labCall) porting(name, short string, run func(cmd *cobra.Command) (study.Table, error)) *cobra.Command {
 	cmd := c.command(name, short, run)
-	flags, vote := cmd.Flags(), &c.lab.Options.Vote
+	c.translatorFlags.register(cmd)
+	c.registerLexicon(cmd)
+	return cmd
+}
+
+// scoring is porting for a study that trains parsers, and scores them on a test set.
+func (c *labCall) scoring(name, short string, run func(cmd *cobra.Command) (study.Table, error)) *cobra.Command {
+	cmd := c.porting(name, short, run)
 	cmd.Use += " --test TEST"
+	c.registerTest(cmd)
+	cmd.MarkFlagRequired("test")
+	return cmd
+}
+
+func (c *labCall) registerTest(cmd *cobra.Command) {
+	flags, vote := cmd.Flags(), &c.lab.Options.Vote
 	flags.StringVar(&c.test, "test", "", "annotated examples in the target language, on which parsers are scored")
 	flags.StringVar(&c.lab.Engine, "engine", "grammar", "the parser to train: "+strings.Join(model.Engines, " or "))
 	flags.IntVar(&vote.Candidates, "candidates", vote.Candidates, "how many translations of each example vote")
 	flags.IntVar(&vote.Keep, "keep", vote.Keep, "how many templates of a group are valid at most")
 	flags.Float64Var(&vote.Ratio, "ratio", vote.Ratio, "the least share of the best score that a valid template has")
-	cmd.MarkFlagRequired("test")
-	return cmd
 }
 
 func (c *labCall) registerSeed(cmd *cobra.Command) {
@@ -83,8 +95,12 @@ func (c *labCall) registerDraws(cmd *cobra.Command) {
 
 // registerGroups adds the flags of a study on groups, which has a size of its own.
 func (c *labCall) registerGroups(cmd *cobra.Command, size *int, usual int, meaning string) {
-	c.registerSeed(cmd)
 	cmd.Flags().IntVar(size, "size", usual, meaning)
+	c.registerTemplates(cmd)
+}
+
+func (c *labCall) registerTemplates(cmd *cobra.Command) {
+	c.registerSeed(cmd)
 	cmd.Flags().IntVar(&c.lab.Templates, "templates", 0, "use only this many source templates, the commonest that have a slot (default: all)")
 }
 
@@ -106,7 +122,7 @@ func (c *labCall) load(cmd *cobra.Command, path string) (err error) {
 	if err := model.CheckEngine(c.lab.Engine); err != nil && c.test != "" {
 		return usageError{err}
 	}
-	if err := c.out.check(path, c.test, c.real, c.parallel, c.glossary, c.ontology); err != nil {
+	if err := c.out.check(path, c.test, c.real, c.parallel, c.tune, c.glossary, c.ontology); err != nil {
 		return err
 	}
 	if _, c.lab.Source, err = c.source(cmd, path); err != nil {
@@ -150,6 +166,9 @@ func (c *labCall) translating(cmd *cobra.Command, experiment func(context.Contex
 		return study.Table{}, err
 	}
 	defer release()
-	c.lab.Options.Progress = c.progress.follow(string(c.to))
 	return experiment(cmd.Context())
+}
+
+func (c *labCall) scanner(cmd *cobra.Command, path string) func(visit func(bitext.Pair) error) error {
+	return bitextScanner(cmd, []string{path}, string(c.from), string(c.to))
 }

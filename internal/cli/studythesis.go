@@ -155,7 +155,7 @@ func newCardinalityStudy() *cobra.Command {
 func newDisparityStudy() *cobra.Command {
 	var c labCall
 	var size int
-	cmd := c.command("disparity", "Measure how far examples' translations are from their group's vote", c.sized(&size, c.lab.Disparity))
+	cmd := c.porting("disparity", "Measure how far examples' translations are from their group's vote", c.sized(&size, c.lab.Disparity))
 	c.registerGroups(cmd, &size, disparitySize, disparitySizeMeaning)
 	return cmd
 }
@@ -166,15 +166,12 @@ func (c *labCall) familiar(size *int, experiment func(context.Context, int, stud
 		var familiarity study.Familiarity
 		if c.parallel != "" {
 			var sources []string
-			notes, err := bitext.Scan([]string{c.parallel}, string(c.from), string(c.to), func(pair bitext.Pair) error {
+			err := c.scanner(cmd, c.parallel)(func(pair bitext.Pair) error {
 				sources = append(sources, pair.Source)
 				return nil
 			})
 			if err != nil {
 				return study.Table{}, err
-			}
-			for _, note := range notes {
-				c.progress.note(note)
 			}
 			familiarity = study.FamiliarityOf(sources)
 		}
@@ -195,7 +192,7 @@ func newHapaxStudy() *cobra.Command {
 func newCorrelationStudy() *cobra.Command {
 	var c labCall
 	var size int
-	cmd := c.command("correlation", "Correlate disparity with likeness to the translator's training text", c.familiar(&size, c.lab.Correlation))
+	cmd := c.porting("correlation", "Correlate disparity with likeness to the translator's training text", c.familiar(&size, c.lab.Correlation))
 	cmd.Use += " --bitext BITEXT"
 	cmd.Flags().StringVar(&c.parallel, "bitext", "", "the translator's training text")
 	cmd.MarkFlagRequired("bitext")

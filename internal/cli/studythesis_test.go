@@ -57,6 +57,21 @@ func TestEachStudyPrintsAndSaves(t *testing.T) {
 	}
 }
 
+func TestStudyAdaptation(t *testing.T) {
+	_, test, _ := studyFiles(t)
+	source := tempFile(t, "en.jsonl", `{"id": "a", "text": "we fly to Paris", "intent": "fly", "spans": [{"start": 10, "end": 15, "label": "city"}]}`)
+	real := `{"id": "a", "text": "nous volons vers Paris", "intent": "fly"}`
+	parallel := strings.Repeat("we fly\tnous volons\nfly to\tvolons vers\nto Paris\tvers Paris\nParis\tParis\n", 5) +
+		strings.Repeat("give it all to her\tdonne le tout à elle\n", 30)
+	args := []string{"study", "adaptation", source, "--to=fr", "--test", test, "--bitext", tempFile(t, "b.tsv", parallel), "--share=0.4", "--markdown"}
+	got := succeed(t, "", append(args, "--real", tempFile(t, "real.jsonl", real))...)
+	if !strings.Contains(got.stdout, "| whole | 50 |") || !strings.Contains(got.stdout, "| thesis | 20 | 100.00 | 100.00 | 100.0 |") {
+		t.Errorf("printed %s", got.stdout)
+	}
+	fail(t, 1, "no real example has the ID of a source example", append(args, "--real", test)...)
+	fail(t, 2, "--share is above 0", append(args, "--real", test, "--share=2")...)
+}
+
 func TestStudiesRefuseBeforeTheyWork(t *testing.T) {
 	source, test, translator := studyFiles(t)
 	for _, c := range []struct {
