@@ -25,23 +25,31 @@ var (
 	sameOpening = 0.1 // one that the stemmer does not relate to the word
 	perLetter   = 0.7 // for each letter past the opening that they share
 
-	rivalPower   = 0.5
-	rankPower    = 0.3
-	lexiconTrust = 1.0
-	lexiconPower = 1.0
-	lexiconRank  = 0.5
-	glossWord    = 0.2 // a word of a translation of several words
-	phraseBoost  = 2.0
+	inflected       = 0.7
+	pluralFit       = 1.0
+	idiomFit        = 1.0
+	unruled         = 0.2
+	leastFit        = 0.03
+	inflectedPhrase = 0.3
+	withStops       = 0.3
+	irregularForm   = 0.05
+	irregularPlural = 0.8
+	rivalPower      = 0.5
+	rankPower       = 0.3
+	lexiconTrust    = 1.0
+	lexiconPower    = 1.0
+	lexiconRank     = 0.5
+	glossWord       = 0.2 // a word of a translation of several words
+	phraseBoost     = 2.0
 
-	typedWord   = 0.3
-	typedName   = 2.0
-	lookAlike   = 0.1
-	leastAlike  = 0.75
-	alikeBonus  = 1.0
-	priorPower  = 0.3
-	stopWordDF  = 0.1 // the share of documents that a stop word is taken to be in
-	doubt       = 0.05
-	absentShare = 0.0
+	typedWord  = 0.3
+	typedName  = 2.0
+	lookAlike  = 0.03
+	leastAlike = 0.75
+	alikeBonus = 1.0
+	priorPower = 0.3
+	stopWordDF = 0.1 // the share of documents that a stop word is taken to be in
+	doubt      = 0.05
 )
 
 // maxGloss is the most terms in a translation that is not a definition.
@@ -49,7 +57,8 @@ const maxGloss = 3
 
 func (s *Searcher) weighEvidence(q *query, u *unit) {
 	var forStopWords float64
-	for h, match := range s.vocabulary.matches(u) {
+	for _, r := range s.vocabulary.readings(u) {
+		h, match := r.headword, r.fit
 		origin, best := s.vocabulary.resources[h.resource].Name, h.entries[0].Weight
 		for _, entry := range h.entries {
 			best = max(best, entry.Weight)
@@ -62,7 +71,7 @@ func (s *Searcher) weighEvidence(q *query, u *unit) {
 			if s.vocabulary.isMined(h) {
 				evidence = match * lexiconTrust * math.Pow(entry.Weight/max(best, 1), lexiconPower) / math.Pow(float64(rank+1), lexiconRank)
 			}
-			if !q.addTranslation(u, entry.Target, origin, evidence) {
+			if !s.addTranslation(q, u, entry.Target, origin, evidence, r.plural) {
 				forStopWords += evidence
 			}
 		}
@@ -74,59 +83,103 @@ func (s *Searcher) weighEvidence(q *query, u *unit) {
 	if u.phrase == nil {
 		q.addSpelling(u)
 	}
-	var present, weighted float64
-	var absent float64
+	var present, plain float64
 	for _, candidate := range u.synonyms {
 		if documents := candidate.postings.Documents; documents > 0 {
 			present += candidate.weight
 			candidate.weight *= math.Pow(float64(documents)/float64(q.index.Size()), priorPower)
+			plain += candidate.weight
 			candidate.weight *= 1 + alikeBonus*math.Pow(likeness(u.form.stem, candidate.terms[0]), 2)
-			weighted += candidate.weight
-		} else {
-			absent += candidate.weight
 		}
 	}
 	u.settle()
 	if u.share = 0; present > 0 {
-		u.share = present / (present + doubt + absentShare*absent) * weighted / (weighted + forStopWords*math.Pow(stopWordDF, priorPower))
+		u.share = present / (present + doubt) * plain / (plain + forStopWords*math.Pow(stopWordDF, priorPower))
 	}
 	u.normalize()
 }
 
 // addTranslation reports whether the translation has any term.
-func (q *query) addTranslation(u *unit, written, origin string, evidence float64) bool {
-	terms := q.analyzer.Terms(written)
-	if len(terms) == 0 {
+func (s *Searcher) addTranslation(q *query, u *unit, written, origin string, evidence float64, plural bool) bool {
+	tokens := q.analyzer.Tokens(nil, written)
+	if len(tokens) == 0 {
 		return false
 	}
-	if first, _ := utf8.DecodeRuneInString(terms[0]); len(terms) == 1 || text.IsUnspaced(first) {
-		q.synonym(u, written, terms, origin).weight += evidence
-	} else if len(terms) <= maxGloss {
-		q.synonym(u, written, terms, origin).weight += evidence * phraseBoost
-		for _, token := range q.analyzer.Tokens(nil, written) {
-			q.synonym(u, written[token.Start:token.End], []string{token.Term}, origin).weight += evidence * glossWord / float64(len(terms))
+	terms := make([]string, len(tokens))
+	for n, token := range tokens {
+		terms[n] = token.Term
+	}
+	switch first, _ := utf8.DecodeRuneInString(terms[0]); {
+	case len(terms) == 1 || text.IsUnspaced(first):
+		if len(written) > tokens[len(tokens)-1].End {
+			evidence *= withStops
+		}
+		for _, irregular := range s.irregular.forms[strings.ToLower(written)] {
+			share := irregularForm
+			if irregular.plural && plural {
+				share = irregularPlural
+			}
+			q.add(u, irregular.form, q.analyzer.Terms(irregular.form), origin, share*evidence)
+			evidence *= 1 - share
+		}
+		q.add(u, written, terms, origin, evidence)
+	case len(terms) <= maxGloss:
+		q.add(u, written, terms, origin, evidence*phraseBoost)
+		for n, token := range tokens {
+			q.add(u, written[token.Start:token.End], terms[n:n+1], origin, evidence*glossWord/float64(len(terms)))
 		}
 	}
 	return true
 }
 
-// matches yields the headwords that a unit may be a form of, each with how well it fits.
-func (v *vocabulary) matches(u *unit) func(func(*headword, float64) bool) {
-	return func(yield func(*headword, float64) bool) {
-		for _, h := range u.phrase {
-			if !yield(h, 1) {
-				return
+// reading is a headword that a unit may be a form of.
+type reading struct {
+	*headword
+	fit    float64
+	plural bool
+}
+
+func (v *vocabulary) readings(u *unit) []reading {
+	var found []reading
+	for _, h := range u.phrase {
+		found = append(found, reading{h, phraseFit(u, h), false})
+	}
+	for _, h := range u.idiom {
+		found = append(found, reading{h, idiomFit, false})
+	}
+	if u.phrase != nil {
+		return found
+	}
+	lemmas := v.inflections.lemmasOf(u.form)
+	var openings []string
+	for _, lemma := range lemmas {
+		openings = append(openings, lemma.lemma)
+	}
+	var best float64
+	for h := range v.neighbours(u.form, openings...) {
+		r := reading{h, fit(u.form, h.form), false}
+		if len(v.inflections.endings) > 0 && r.fit < 1 && h.bare != u.form.bare {
+			r.fit *= unruled
+		}
+		for _, lemma := range lemmas {
+			if (lemma.lemma == h.norm || lemma.lemma == h.bare) && r.fit < 1 {
+				if r.fit, r.plural = max(r.fit, inflected), r.plural || lemma.plural; lemma.plural {
+					r.fit = pluralFit
+				}
 			}
 		}
-		if u.phrase != nil {
-			return
-		}
-		for h := range v.neighbours(u.form) {
-			if match := fit(u.form, h.form); match > 0 && !yield(h, match) {
-				return
-			}
+		if r.fit > 0 {
+			found, best = append(found, r), max(best, r.fit)
 		}
 	}
+	return slices.DeleteFunc(found, func(r reading) bool { return r.fit < best*leastFit })
+}
+
+func phraseFit(u *unit, h *headword) float64 {
+	if text.Key(u.text) == h.norm {
+		return 1
+	}
+	return inflectedPhrase
 }
 
 func fit(word, headword form) float64 {

@@ -36,6 +36,7 @@ type unit struct {
 	form       form
 	first, end int         // tokens
 	phrase     []*headword // the entries, if the unit is a phrase
+	idiom      []*headword // those of a phrase in which it is the only content word
 	alone      []translate.Candidate
 	share      float64 // how much the unit counts, before its rarity does
 	weight     float64
@@ -47,6 +48,7 @@ type synonym struct {
 	terms    []string
 	postings *index.Postings
 	weight   float64
+	best     float64 // the greatest piece of evidence
 	origins  []string
 }
 
@@ -57,21 +59,35 @@ func (s *Searcher) parse(typed string) *query {
 		q.forms = append(q.forms, s.vocabulary.formOf(token.Norm))
 	}
 	phraseEnd := 0
+	var idiom []*headword // a phrase of one content word is more evidence for that word
 	for n, token := range q.tokens {
 		// Without spaces, only the dictionary says where words are, so every model takes its phrases.
 		if n >= phraseEnd && (s.model == Structured || token.Kind == text.Unspaced) {
 			if phrase, length := s.vocabulary.longestPhrase(q.forms[n:]); length > 0 {
 				phraseEnd = n + length
-				u := q.addUnit(n, phraseEnd)
-				u.phrase, u.form = phrase, phrase[0].form
+				if idiom = phrase; s.contentWords(q.tokens[n:phraseEnd]) > 1 || token.Kind == text.Unspaced {
+					u := q.addUnit(n, phraseEnd)
+					u.phrase, u.form, idiom = phrase, phrase[0].form, nil
+				}
 			}
 		}
 		withinWord := n < phraseEnd && token.Kind == text.Unspaced && s.crossesLanguages()
 		if !withinWord && !index.IsStop(s.vocabulary.language, q.tokens, n) {
-			q.addUnit(n, n+1)
+			if u := q.addUnit(n, n+1); n < phraseEnd {
+				u.idiom = idiom
+			}
 		}
 	}
 	return q
+}
+
+func (s *Searcher) contentWords(tokens []text.Token) (count int) {
+	for n := range tokens {
+		if !index.IsStop(s.vocabulary.language, tokens, n) {
+			count++
+		}
+	}
+	return count
 }
 
 func (q *query) addUnit(first, end int) *unit {
@@ -91,6 +107,14 @@ func (q *query) synonym(u *unit, written string, terms []string, origin string) 
 		found.origins = append(found.origins, origin)
 	}
 	return found
+}
+
+// add adds evidence for a synonym, which is shown as its best evidence spells it.
+func (q *query) add(u *unit, written string, terms []string, origin string, evidence float64) {
+	found := q.synonym(u, written, terms, origin)
+	if found.weight += evidence; evidence > found.best {
+		found.text, found.best = written, evidence
+	}
 }
 
 func (u *unit) find(terms []string) *synonym {
@@ -119,7 +143,7 @@ func (u *unit) settle() {
 func (u *unit) set() index.Set {
 	set := index.Set{Weight: float32(u.weight), Members: make([]index.Member, len(u.synonyms))}
 	for n, s := range u.synonyms {
-		set.Members[n] = index.Member{Postings: s.postings, Weight: float32(s.weight)}
+		set.Members[n] = index.Member{Postings: s.postings, Weight: float32(math.Pow(s.weight, memberPower) / math.Pow(u.synonyms[0].weight, topPower))}
 	}
 	return set
 }

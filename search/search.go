@@ -99,6 +99,7 @@ type Searcher struct {
 	from, to   string
 	model      Model
 	vocabulary *vocabulary
+	irregular  *inflections // of the documents' language
 	translator translate.Translator
 
 	withoutStopPhrases func(string) string
@@ -127,7 +128,7 @@ func New(x *index.Index, options Options) (*Searcher, error) {
 		}
 	}
 	s.vocabulary = newVocabulary(s.from, options.Dictionaries, options.Lexicons)
-	s.withoutStopPhrases = stopPhrases(s.from)
+	s.withoutStopPhrases, s.irregular = stopPhrases(s.from), inflectionsOf(s.to)
 	return s, nil
 }
 

@@ -2,9 +2,8 @@
 // count in a document and its number of documents are both means over its synonyms, weighted by the
 // probability that each is what the word means.
 //
-// evidence.go and translator.go give those probabilities. A first search then corrects them: a sense
-// gains if the documents that match the rest of the query use it. The second search also rewards
-// documents in which the translations of neighbouring words are near each other.
+// evidence.go and translator.go give those probabilities. Documents also gain when the translations
+// of neighbouring words are next to each other, in either order.
 
 package search
 
@@ -23,17 +22,13 @@ var (
 	leastProbability = 0.02
 	// withinPhrase is what a word still counts for when its phrase has a translation.
 	withinPhrase = 0.5
-	phraseShare  = 1.0
 
-	senseHits      = 30.0
-	senseSharpness = 0.5
-	senseTrust     = 0.5
-
-	nearShare    = 0.2
-	nearWindow   = 2.0
+	nearShare    = 0.15
+	nearWindow   = 1.0
 	nearSynonyms = 0.15 // the least probability of a synonym that is paired
-	countPower   = 1.0
-	rarityPower  = 1.0
+	memberPower  = 0.6
+	topPower     = 0.4
+	rarityPower  = 0.7
 )
 
 func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
@@ -44,10 +39,6 @@ func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
 	q.discountPhrases()
 	q.mixTranslator()
 	q.weigh()
-	if senseTrust > 0 && slices.ContainsFunc(q.units, func(u *unit) bool { return len(u.synonyms) > 1 }) {
-		q.chooseSenses(q.index.BM25(q.sets(), k1, lengthB, int(senseHits)))
-		q.weigh()
-	}
 	return q.index.BM25(append(q.sets(), q.neighbourSets()...), k1, lengthB, k)
 }
 
@@ -61,7 +52,6 @@ func (q *query) discountPhrases() {
 				u.share *= 1 - (1-withinPhrase)*phrase.share
 			}
 		}
-		phrase.share *= phraseShare
 	}
 }
 
@@ -89,38 +79,6 @@ func (u *unit) normalize() (total float64) {
 		}
 	}
 	return total
-}
-
-// chooseSenses moves each unit's probabilities toward the synonyms that the best documents use. A
-// document votes by its score without that unit, so that a rare sense cannot elect itself.
-func (q *query) chooseSenses(hits []index.Hit) {
-	for _, u := range q.units {
-		if len(u.synonyms) < 2 {
-			continue
-		}
-		votes, counts := make([]float64, len(u.synonyms)), make([]float64, len(u.synonyms))
-		var cast float64
-		for _, hit := range hits {
-			var count float64
-			for n, s := range u.synonyms {
-				counts[n] = s.weight * float64(s.postings.In(hit))
-				count += counts[n]
-			}
-			rest := float64(hit.Score) - u.weight*count/(count+k1)
-			vote := math.Exp(senseSharpness * (rest - float64(hits[0].Score)))
-			for n, s := range u.synonyms {
-				if counts[n] > 0 {
-					votes[n] += vote * math.Pow(s.weight, countPower)
-					cast += vote * math.Pow(s.weight, countPower)
-				}
-			}
-		}
-		for n, s := range u.synonyms {
-			if cast > 0 {
-				s.weight += senseTrust * (votes[n]/cast - s.weight)
-			}
-		}
-	}
 }
 
 // neighbourSets returns a set for each two words in a row, which holds their translations near each

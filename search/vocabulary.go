@@ -7,6 +7,7 @@ package search
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -55,6 +56,7 @@ type vocabulary struct {
 	resources    []Resource
 	dictionaries int // how many of the resources are; the others are lexicons
 	shelves      map[string]*shelf
+	inflections  *inflections
 }
 
 type shelf struct {
@@ -84,6 +86,7 @@ func (v *vocabulary) formOf(norm string) form {
 func newVocabulary(language string, dictionaries, lexicons []Resource) *vocabulary {
 	v := &vocabulary{language: stem.For(language), dictionaries: len(dictionaries), shelves: map[string]*shelf{}}
 	v.resources = append(append(v.resources, dictionaries...), lexicons...)
+	v.inflections = inflectionsOf(language)
 	for r, resource := range v.resources {
 		var current *shelf
 		for n, entry := range resource.Entries {
@@ -167,13 +170,14 @@ func (v *vocabulary) arrange(s *shelf) {
 	}
 }
 
-// neighbours yields the one-word headwords that could be forms of a word.
-func (v *vocabulary) neighbours(word form) func(func(*headword) bool) {
+// neighbours yields the one-word headwords that could be forms of a word, or be one of the others.
+func (v *vocabulary) neighbours(word form, others ...string) func(func(*headword) bool) {
 	return func(yield func(*headword) bool) {
-		own := v.shelf(word.norm)
-		shelves := []*shelf{own}
-		if other := v.shelf(word.stem); other != own {
-			shelves = append(shelves, other)
+		shelves := []*shelf{v.shelf(word.norm)}
+		for _, other := range append(others, word.stem) {
+			if s := v.shelf(other); !slices.Contains(shelves, s) {
+				shelves = append(shelves, s)
+			}
 		}
 		for _, s := range shelves {
 			for _, h := range s.words {

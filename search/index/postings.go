@@ -3,8 +3,6 @@
 
 package index
 
-import "slices"
-
 // Postings says where a term or phrase occurs. It belongs to the Index that gave it.
 type Postings struct {
 	Documents   int // how many hold it
@@ -100,15 +98,6 @@ func (x *Index) collect(listOf func(n int, s *segment) list) *Postings {
 		}
 	}
 	return p
-}
-
-// In returns the number of occurrences in a hit's document.
-func (p *Postings) In(hit Hit) int {
-	l := &p.lists[hit.segmentNumber]
-	if n, found := slices.BinarySearch(l.docs, hit.doc); found {
-		return int(l.count(n))
-	}
-	return 0
 }
 
 // seek returns the first place from start whose document is doc or later, in strides that double.

@@ -34,10 +34,9 @@ type Member struct {
 
 // Hit is a ranked document. It belongs to the Index that gave it.
 type Hit struct {
-	Score         float32
-	doc           uint16
-	segmentNumber int
-	segment       *segment
+	Score   float32
+	doc     uint16
+	segment *segment
 }
 
 // ID returns the document's id.
@@ -102,7 +101,7 @@ func (x *Index) rank(sets []Set, k int, scoreWindow func(r *ranker, start int)) 
 	r.k, r.best, r.threshold = min(k, x.size), r.best[:0], float32(math.Inf(-1))
 	r.cursors = slices.Grow(r.cursors[:0], len(sets))[:len(sets)]
 	for number, s := range x.segments {
-		r.lengths, r.current = s.lengths, Hit{segment: s, segmentNumber: number}
+		r.lengths, r.current = s.lengths, Hit{segment: s}
 		for n, set := range sets {
 			r.cursors[n] = r.cursors[n][:0]
 			for _, member := range set.Members {
