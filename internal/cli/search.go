@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
+"errors"
 	"fmt"
 	"slices"
 
@@ -34,12 +35,16 @@ type searchFlags struct {
 }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
+	f.registerResources(cmd, search.Structured)
+	cmd.Flags().StringArrayVar(&f.translators, "translator", nil, "a translator into the documents' language: a model's name or folder, or a server's URL (default: none)")
+}
+
+func (f *searchFlags) registerResources(cmd *cobra.Command, model search.Model) {
 	flags := cmd.Flags()
 	flags.Var(&f.from, "from", "the language of the queries (default: that of the index)")
 	flags.StringArrayVar(&f.dictionaries, "dict", nil, "a dictionary with the --from language first; may be repeated")
 	flags.StringArrayVar(&f.lexicons, "lexicon", nil, "a mined lexicon with the --from language first; may be repeated")
-	flags.StringArrayVar(&f.translators, "translator", nil, "a translator into the documents' language: a model's name or folder, or a server's URL (default: none)")
-	flags.StringVar(&f.model, "model", string(search.Structured), "how translations are weighed and documents ranked: structured, indri, plain")
+	flags.StringVar(&f.model, "model", string(model), "how translations are weighed and documents ranked: structured, indri, plain")
 }
 
 // inputs returns the files that the flags name.
@@ -47,17 +52,24 @@ func (f *searchFlags) inputs() []string {
 	return slices.Concat(f.dictionaries, f.lexicons, engines.Inputs(f.translators))
 }
 
-// open returns a searcher on the index in dir, and a function that closes it and its translator.
-func (f *searchFlags) open(cmd *cobra.Command, dir string) (*search.Searcher, func(), error) {
-	model := search.Model(f.model)
+func (f *searchFlags) check() error {
+	model := search.Model(cmp.Or(f.model, string(search.Structured)))
 	switch {
 	case !slices.Contains(search.Models, model):
-		return nil, nil, usagef("there is no --model %q; choose among structured, indri, plain", f.model)
+		return usagef("there is no --model %q; choose among structured, indri, plain", f.model)
 	case f.translators != nil && model != search.Structured:
-		return nil, nil, usagef("--model %s takes no --translator; leave out one of the two", model)
+		return usagef("--model %s takes no --translator; leave out one of the two", model)
 	case f.from == "" && len(f.dictionaries)+len(f.lexicons)+len(f.translators) > 0:
-		return nil, nil, usagef("name the language of the queries with --from, such as --from fr")
+		return usagef("name the language of the queries with --from, such as --from fr")
 	}
+	return nil
+}
+
+// open returns a searcher on the index in dir, and a function that closes it and its translator.
+func (f *searchFlags) open(cmd *cobra.Command, dir string) (*search.Searcher, func(), error) {
+	if err := f.check(); err != nil {
+return nil, nil, err
+}
 	x, err := index.Open(dir)
 	if err != nil {
 		return nil, nil, err
