@@ -45,10 +45,12 @@ func (s *Searcher) splitCompounds(q *query) {
 	q.units = units
 }
 
-// lists reports whether a dictionary has a word.
+// lists reports whether a dictionary has a word, or if inflected is set, a form of it.
 func (v *vocabulary) lists(word form, inflected bool) bool {
+	lemmas := v.inflections.lemmasOf(word)
 	for h := range v.neighbours(word) {
-		if !v.isMined(h) && (h.norm == word.norm || inflected && h.stem == word.stem) {
+		isLemma := slices.ContainsFunc(lemmas, func(i inflection) bool { return i.lemma == h.norm })
+		if !v.isMined(h) && (h.norm == word.norm || inflected && (isLemma || h.stem == word.stem)) {
 			return true
 		}
 	}

@@ -178,7 +178,7 @@ func (s *Searcher) whyNothing(q *query) string {
 		return "the query has only words too common to search for"
 	case !s.crossesLanguages():
 		return "no document holds a word of the query"
-	case s.vocabulary.isEmpty() && s.translator == nil:
+	case len(s.vocabulary.resources) == 0 && s.translator == nil:
 		return "no document holds a word of the query, and there is no dictionary, lexicon or translator to translate it"
 	}
 	return "no word of the query has a translation that a document holds"

@@ -35,7 +35,12 @@ func (q *query) matches(document string) []match {
 		unit int
 	}
 	byFirstTerm := map[string][]owned{}
+	repeated := map[string]bool{}
 	for n, u := range q.units {
+		if repeated[u.text] {
+			continue
+		}
+		repeated[u.text] = true
 		for _, s := range u.synonyms {
 			if s.weight >= leastHighlighted*u.synonyms[0].weight {
 				byFirstTerm[s.terms[0]] = append(byFirstTerm[s.terms[0]], owned{s, n})

@@ -21,7 +21,7 @@ var (
 	// leastProbability drops synonyms that cost time and change nothing.
 	leastProbability = 0.02
 	// withinPhrase is what a word still counts for when its phrase has a translation.
-	withinPhrase = 0.5
+	withinPhrase = 0.3
 
 	nearShare    = 0.15
 	nearWindow   = 1.0

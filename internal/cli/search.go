@@ -2,7 +2,7 @@ package cli
 
 import (
 	"cmp"
-"errors"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -68,8 +68,8 @@ func (f *searchFlags) check() error {
 // open returns a searcher on the index in dir, and a function that closes it and its translator.
 func (f *searchFlags) open(cmd *cobra.Command, dir string) (*search.Searcher, func(), error) {
 	if err := f.check(); err != nil {
-return nil, nil, err
-}
+		return nil, nil, err
+	}
 	x, err := index.Open(dir)
 	if err != nil {
 		return nil, nil, err
