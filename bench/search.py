@@ -7,8 +7,10 @@ speed    The same expanded queries in Calque, bleve and tantivy: the best ten, o
          terms. The larger collection is multi30k's captions, dealt at random into documents of four.
 """
 
+import functools
 import json
 import random
+import re
 import shutil
 import sys
 from collections.abc import Sequence
@@ -18,7 +20,10 @@ import common
 
 COLLECTIONS = ("multi30k", "tldr")
 PEERS = common.ROOT / "bench" / "peers"
-CORPUS = {"fr": ("wikipedia", "wikinews", "eltec", "ttc-mobile"), "en": ("wikipedia", "wikipedia-schools", "eltec", "ttc-mobile")}
+CORPUS: dict[str, tuple[str, ...]] = {
+    "fr": ("wikipedia", "wikinews", "eltec", "ttc-mobile"),
+    "en": ("wikipedia", "wikipedia-schools", "eltec", "ttc-mobile"),
+}
 
 Arguments = list[str | int | Path]
 
@@ -31,14 +36,21 @@ def repeated(flag: str, paths: Sequence[Path]) -> Arguments:
     return [word for path in paths for word in (flag, path)]
 
 
+@functools.cache
+def turned(pairs: Path) -> Path:
+    rows = (line.split("\t") for line in common.read_lines(pairs))
+    return common.write_lines(
+        work() / f"turned.{pairs.name.removesuffix('.gz')}", (f"{row[1]}\t{row[0]}" for row in rows)
+    )
+
+
 def dictionaries(data: Path) -> list[Path]:
     """Return FreeDict and Wiktionary from French, and then the same two from English, turned round."""
     names = ("freedict", "wiktionary")
-    turned = []
-    for name in names:
-        rows = (line.split("\t") for line in common.read_lines(data / "dict" / f"{name}.en-fr.tsv.gz"))
-        turned.append(common.write_lines(work() / f"{name}.turned.tsv", (f"{row[1]}\t{row[0]}" for row in rows)))
-    return [data / "dict" / f"{name}.fr-en.tsv.gz" for name in names] + turned
+    folder = data / "dict"
+    return [folder / f"{name}.fr-en.tsv.gz" for name in names] + [
+        turned(folder / f"{name}.en-fr.tsv.gz") for name in names
+    ]
 
 
 def topics(data: Path, collection: str, language: str, split: str) -> dict[str, str]:
@@ -60,13 +72,17 @@ class Task:
     def __init__(self, data: Path, name: str, split: str) -> None:
         self.index = work() / f"{name}.index"
         rows = common.read_rows(data / "clir" / name / "docs.en.jsonl.gz")
-        documents = common.write_rows(work() / f"{name}.jsonl", ({"id": row["id"], "text": row["text"]} for row in rows))
+        documents = common.write_rows(
+            work() / f"{name}.jsonl", ({"id": row["id"], "text": row["text"]} for row in rows)
+        )
         common.calque("search", "index", documents, "--lang", "en", "--fresh", "-o", self.index)
         self.queries = topics(data, name, "fr", split)
         self.french = write_topics(f"{name}.fr", self.queries)
         self.english = write_topics(f"{name}.en", topics(data, name, "en", split))
         judged = common.read_lines(data / "clir" / name / "qrels.txt")
-        self.qrels = common.write_lines(work() / f"{name}.qrels", (line for line in judged if line.split()[0] in self.queries))
+        self.qrels = common.write_lines(
+            work() / f"{name}.qrels", (line for line in judged if line.split()[0] in self.queries)
+        )
 
     def mean_average_precision(self, queries: Path, *flags: str | int | Path) -> float:
         run = work() / "last.run"
@@ -76,7 +92,9 @@ class Task:
 
     def translated(self, translator: Path) -> Path:
         source = common.write_lines(work() / "source.txt", self.queries.values())
-        lines = common.calque("translate", "--from", "fr", "--to", "en", "--translator", translator, stdin=source).stdout
+        lines = common.calque(
+            "translate", "--from", "fr", "--to", "en", "--translator", translator, stdin=source
+        ).stdout
         return write_topics("translated", dict(zip(self.queries, lines.splitlines(), strict=True)))
 
 
@@ -84,17 +102,57 @@ def corpus(data: Path, language: str, names: Sequence[str]) -> list[Path]:
     return [data / "comparable" / f"{name}.{language}.jsonl.gz" for name in names]
 
 
-def mined_lexicon(data: Path) -> Path:
-    lexicon = work() / "mined.fr-en.tsv"
+def sides(data: Path, names: dict[str, tuple[str, ...]], prefix: str = "--") -> Arguments:
+    french, english = (corpus(data, language, names[language]) for language in ("fr", "en"))
+    return repeated(f"{prefix}source", french) + repeated(f"{prefix}target", english)
+
+
+def mine(data: Path, name: str, *flags: str | int | Path) -> Path:
+    """Mine translations for the words of the French topics. The miner sees no other part of the tasks."""
+    lexicon = work() / f"{name}.tsv"
     if not lexicon.exists():
-        common.note("mining the lexicon")
-        sides = repeated("--source", corpus(data, "fr", CORPUS["fr"])) + repeated("--target", corpus(data, "en", CORPUS["en"]))
-        common.calque("lexicon", "mine", "--from", "fr", "--to", "en", *sides, *repeated("--dict", dictionaries(data)), "-o", lexicon)
+        common.note(f"mining {lexicon.name}")
+        queries = (query for collection in COLLECTIONS for query in topics(data, collection, "fr", "").values())
+        words = sorted({word for query in queries for word in re.findall(r"[^\W\d_]{2,}", query.lower())})
+        listed = common.write_lines(work() / "words.txt", words)
+        common.calque("lexicon", "mine", *translating(data), "--words", listed, "-o", lexicon, *flags)
     return lexicon
 
 
+def translating(data: Path) -> Arguments:
+    return ["--from", "fr", "--to", "en", *repeated("--dict", dictionaries(data))]
+
+
 def trained_translator(data: Path) -> Path:
-    raise NotImplementedError
+    model = work() / "smt.fr-en"
+    if not model.exists():
+        common.note("training the translator")
+        train, dev = (turned(next(data.glob(f"bitext/tatoeba.en-fr.{split}.tsv*"))) for split in ("train", "dev"))
+        common.calque("smt", "train", train, "--from", "fr", "--to", "en", "--tune", dev, "-o", model)
+    return model
+
+
+def table3(data: Path, split: str) -> None:
+    """The original corpus is French news and an English encyclopaedia, and the pool is Wikipedia."""
+    original = sides(data, {"fr": ("wikinews",), "en": ("wikipedia-schools",)})
+    pool = sides(data, {"fr": ("wikipedia",), "en": ("wikipedia",)}, "--pool-")
+    lexicons = [mine(data, "original", *original, "--method", "standard")]
+    for method in ("greedy", "cluster"):
+        folder = work() / method
+        if not folder.exists():
+            common.note(f"improving the corpus by {method}")
+            common.calque("corpus", "improve", *translating(data), *original, *pool, "--method", method, "-o", folder)
+        improved: Arguments = ["--source", folder / "source.jsonl", "--target", folder / "target.jsonl"]
+        lexicons.append(mine(data, method, *improved, "--method", "standard"))
+    resources = repeated("--dict", dictionaries(data)[:2]) + repeated("--lexicon", lexicons)
+    for name in COLLECTIONS if split == "test" else COLLECTIONS[:1]:
+        task = Task(data, name, split)
+        judged: Arguments = ["--topics", task.french, "--monolingual", task.english, "--qrels", task.qrels]
+        print(
+            name,
+            common.calque("study", "retrieval", task.index, "--from", "fr", *judged, *resources, "--markdown").stdout,
+            sep="\n",
+        )
 
 
 def quality(data: Path, split: str, lexicon: Path, translator: Path) -> None:
@@ -137,7 +195,9 @@ def speed(data: Path, sizes: Sequence[int], count: int) -> None:
         common.note(f"{size} documents")
         folder, dealer = common.work_folder("search", str(size)), random.Random(1)
         chosen = texts[:size] + ["\n".join(dealer.sample(captions, 4)) for _ in range(size - len(texts))]
-        documents = common.write_rows(folder / "docs.jsonl", ({"id": f"d{n}", "text": text} for n, text in enumerate(chosen)))
+        documents = common.write_rows(
+            folder / "docs.jsonl", ({"id": f"d{n}", "text": text} for n, text in enumerate(chosen))
+        )
         terms = common.write_lines(folder / "terms.txt", common.run([timer, "terms", documents]).stdout.splitlines())
         for name in ("calque", "bleve", "tantivy"):
             shutil.rmtree(folder / name, ignore_errors=True)
@@ -154,16 +214,35 @@ def speed(data: Path, sizes: Sequence[int], count: int) -> None:
             ("bleve, its disjunction", "bleve", [bleve, "disjunction"]),
             ("bleve, our scorer on its term readers", "bleve", [bleve, "readers"]),
         ]
-        timings = [json.loads(common.run([*command, expanded, folder / index]).stdout) for _, index, command in searches]
+        timings = [
+            json.loads(common.run([*command, expanded, folder / index]).stdout) for _, index, command in searches
+        ]
         if len({timing["hits"] for timing in timings}) != 1:
             sys.exit(f"the engines found different numbers of hits: {timings}")
         for (name, index, _), timing in zip(searches, timings, strict=True):
             each = [f"{1000 * timing[clock] / len(french):.3f}" for clock in ("wall", "cpu")]
-            rows.append([size, name, *each, timing["cpu"] / timings[0]["cpu"], indexing[index].wall, indexing[index].cpu])
+            rows.append(
+                [size, name, *each, timing["cpu"] / timings[0]["cpu"], indexing[index].wall, indexing[index].cpu]
+            )
         cold = common.calque("search", "query", folder / "calque", *listed, french[0]).usage
-        for name, usage, share in (("whole queries with snippets, start included", answers.usage, len(french)), ("one query from a cold start", cold, 1)):
-            rows.append([size, f"calque, {name}", f"{1000 * usage.wall / share:.3f}", f"{1000 * usage.cpu / share:.3f}", None, None, None])
-    common.print_table(["documents", "engine", "wall ms", "CPU ms", "CPU over Calque's", "indexing, wall s", "CPU s"], rows)
+        for name, usage, share in (
+            ("whole queries with snippets, start included", answers.usage, len(french)),
+            ("one query from a cold start", cold, 1),
+        ):
+            rows.append(
+                [
+                    size,
+                    f"calque, {name}",
+                    f"{1000 * usage.wall / share:.3f}",
+                    f"{1000 * usage.cpu / share:.3f}",
+                    None,
+                    None,
+                    None,
+                ]
+            )
+    common.print_table(
+        ["documents", "engine", "wall ms", "CPU ms", "CPU over Calque's", "indexing, wall s", "CPU s"], rows
+    )
     common.note("Calque's indexing reads JSON, stems, and stores text and positions; the peers are given their terms.")
 
 
@@ -171,7 +250,9 @@ def synonym_sets(answer: str) -> str:
     """Return an explanation's sets without their phrases, for which the peers keep no positions."""
     sets = []
     for word in json.loads(answer)["words"]:
-        terms = {synonym["terms"][0]: synonym["weight"] for synonym in word["translations"] if len(synonym["terms"]) == 1}
+        terms = {
+            synonym["terms"][0]: synonym["weight"] for synonym in word["translations"] if len(synonym["terms"]) == 1
+        }
         if terms:
             sets.append({"weight": word["weight"], "terms": terms})
     return json.dumps(sets)
@@ -188,9 +269,10 @@ def main() -> None:
     options = parser.parse_args()
     data = options.shared / "data"
     if options.part == "quality":
-        quality(data, options.split, options.lexicon or mined_lexicon(data), options.translator or trained_translator(data))
+        lexicon = options.lexicon or mine(data, "mined", *sides(data, CORPUS), "--top", 5)
+        quality(data, options.split, lexicon, options.translator or trained_translator(data))
     elif options.part == "table3":
-        table3(data)
+        table3(data, options.split)
     else:
         speed(data, options.sizes, options.queries)
 
