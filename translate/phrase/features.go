@@ -30,10 +30,10 @@ type vector [featureCount]float32
 
 // defaultWeights are where tuning starts, and serve a bitext that is too small to tune on.
 var defaultWeights = vector{
-	targetGivenSource: 0.4, sourceGivenTarget: 0.4, lexicalTarget: 0.2, lexicalSource: 0.2,
-	wordCount: 1.2, phraseCount: 0, droppedWords: -0.5, inventedWords: -0.5, copiedName: -1, guessed: -0.5, listed: 0.3,
-	linkerAdded: -0.5, distortion: -0.2, missedSwap: -0.5, wrongSwap: -0.3, wordModel: 0.5, shapeModel: 0.2,
-	toPrevious: 0.3, 0.3, 0.3, 0.3, 0.3, 0.3,
+	targetGivenSource: 0.8, sourceGivenTarget: 0.7, lexicalTarget: 0.2, lexicalSource: 0.25, seenOnce: -0.4,
+	wordCount: 1.4, phraseCount: 0.4, droppedWords: -0.7, inventedWords: -0.4, copiedName: -1, guessed: -1, listed: 0.5,
+	linkerAdded: -0.5, distortion: -0.35, missedSwap: -0.8, wrongSwap: -0.8, wordModel: 0.6, shapeModel: 0.4,
+	toPrevious: 0.7, 0.25, 0.2, 0.6, 0.2, 0.3,
 }
 
 func (v *vector) dot(weights *vector) (sum float32) {

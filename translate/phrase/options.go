@@ -22,6 +22,10 @@ const (
 	borrowBelow = 3
 	// linkerOdds are the least log-odds of a change of places at which a word is offered a linker.
 	linkerOdds = -1.5
+	// nameOdds are those of two words that both stay as they are, and so are most likely one name.
+	nameOdds = -4
+	// lastResort is the log-probability of copying an unknown word, which any longer phrase should beat.
+	lastResort = -8
 )
 
 // option is one translation of a stretch of the source.
@@ -75,14 +79,23 @@ func (d *decoder) newSentence(source string) *sentence {
 			s.options[start], goesOn = append(s.options[start], found.options), found.goesOn
 		}
 		d.addCopy(s, start)
-		if start+1 < len(s.units) {
-			s.swapOdds[start] = d.swaps.logOdds(d.swaps.features(described, start))
-			if s.swapOdds[start] > linkerOdds && described[start].role != functionRole && described[start+1].role != functionRole {
-				d.addLinkers(s, start)
-			}
+	}
+	for i := range len(s.units) - 1 {
+		s.swapOdds[i] = d.swaps.logOdds(d.swaps.features(described, i))
+		switch {
+		case d.staysItself(s, i) && d.staysItself(s, i+1):
+			s.swapOdds[i] = min(s.swapOdds[i], nameOdds)
+		case s.swapOdds[i] > linkerOdds && described[i].role != functionRole && described[i+1].role != functionRole:
+			d.addLinkers(s, i)
 		}
 	}
 	return s
+}
+
+// staysItself reports whether a unit's best translation is spelled as it is.
+func (d *decoder) staysItself(s *sentence, at int) bool {
+	best := s.options[at][0][0]
+	return len(best.words[0]) == 1 && strings.EqualFold(d.spell(best, 0), s.units[at].Norm)
 }
 
 // lookedUp is what the table and the lexicon have for a phrase.
@@ -236,7 +249,11 @@ func (d *decoder) addCopy(s *sentence, at int) {
 	}
 	if len(options) == 0 || isName {
 		o := d.literalOption(typed)
-		o.features[copiedName] = float32(min(len(options), 1))
+		if len(options) > 0 {
+			o.features[copiedName] = 1
+		} else {
+			o.features[sourceGivenTarget] = lastResort
+		}
 		s.options[at][0] = bestOptions(append(options, d.finish(o)))
 	}
 }

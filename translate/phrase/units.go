@@ -18,6 +18,9 @@ import (
 // number stands for any number that a translation copies. No unit is spelled so.
 const number = "<n>"
 
+// afterContent marks an ending that follows a content word: the 's of "Ann's" is seldom that of "it's".
+const afterContent = "+"
+
 type unit = text.Token
 
 func cut(s string, language *morph.Language) []unit {
@@ -39,7 +42,9 @@ func cut(s string, language *morph.Language) []unit {
 				last.End, last.Norm = u.End, last.Norm+"'"
 				continue
 			}
-			absorb()
+			if absorb(); isContent(units[len(units)-1].Norm, language) {
+				u.Norm += afterContent
+			}
 		case u.Norm == "-" && followsWord && touches(i, text.Word) && language.Class(tokens[i+1].Norm) == morph.Pronoun:
 			absorb()
 		case u.Kind == text.Word || u.Kind == text.Number:

@@ -131,6 +131,9 @@ func attention(s *sentence, written string, words []outputWord) []float32 {
 			words = words[1:]
 		}
 		h, index, share := words[0].step, words[0].index, float32(1)
+		if links := h.option.links; index > 0 && links != nil && links[index] == 0 && words[0].text[0] == '-' {
+			index-- // the end of rendez-vous comes from where its start does
+		}
 		isUnlinked := h.option.links != nil && h.option.links[index] == 0
 		if origins = origins[:0]; isUnlinked {
 			share = unlinkedShare
