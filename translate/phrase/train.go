@@ -1,21 +1,12 @@
 package phrase
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"hash/crc32"
-	"io"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 
 	"calque/bitext"
@@ -113,33 +104,7 @@ func Train(ctx context.Context, scan Scan, dir string, t Training) (Report, erro
 	if err := b.tune(ctx); err != nil {
 		return Report{}, err
 	}
-	return c.report, b.save(dir)
-}
-
-// scratchFolder checks that a model may be written to dir, and returns the nearest folder that exists.
-func scratchFolder(dir string) (string, error) {
-	const remedy = "name a new folder, an empty one, or an earlier model"
-	place := files.Place{Path: dir}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return "", place.Errorf(remedy, "is a file")
-	}
-	entries, err := os.ReadDir(dir)
-	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		_, err = os.Stat(dir)
-	}
-	if err != nil {
-		return "", files.Explain(place.Path, err)
-	}
-	if !IsModel(dir) && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.IsDir() || !strings.HasPrefix(e.Name(), ".") }) {
-		return "", place.Errorf(remedy, "the folder holds other files, and is not a phrase-based model")
-	}
-	// Find out now, and not after hours, if nothing can be written.
-	probe, err := os.CreateTemp(dir, ".calque-*.tmp")
-	if err != nil {
-		return "", files.Explain(place.Path, err)
-	}
-	return dir, errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return c.report, b.save(ctx, dir)
 }
 
 // checkDirections refuses a file of entries whose columns are the wrong way round.
@@ -304,21 +269,4 @@ func (b *builder) tune(ctx context.Context) (err error) {
 	b.report.TuningBLEU, err = m.tune(ctx, b.Tune, b.Progress)
 	b.header.Weights, b.report.TunedOn = m.Weights, len(b.Tune)
 	return err
-}
-
-func (b *builder) save(dir string) error {
-	parts := make([]pack.Part, partCount)
-	for n, part := range b.parts {
-		checksum := crc32.NewIEEE()
-		if _, err := part.WriteTo(checksum); err != nil {
-			return err
-		}
-		parts[n], b.header.Content = part, b.header.Content+fmt.Sprintf("%08x", checksum.Sum32())
-	}
-	encoded, err := json.Marshal(b.header)
-	if err != nil {
-		return err
-	}
-	parts[headerPart] = bytes.NewReader(encoded)
-	return seal.Write(filepath.Join(dir, modelFile), func(w io.Writer) error { return pack.Write(w, parts...) })
 }
