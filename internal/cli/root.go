@@ -16,7 +16,8 @@ import (
 	"calque/text"
 )
 
-const version = "0.1.0-dev"
+// version is set by the linker in a release.
+var version = "0.1.0-dev"
 
 // commands holds a constructor from each command's file.
 var commands []func() *cobra.Command
