@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"reflect"
 	"strings"
@@ -121,13 +122,13 @@ func jsonHandler[Request any](work func(*http.Request, Request) (any, error)) ht
 	}
 }
 
-// within returns an optional count, or its default.
-func within(name string, given *int, fallback, most int) (int, error) {
+// within returns an optional count, or its default. In JSON, 3.0 is as whole as 3.
+func within(name string, given *float64, fallback, most int) (int, error) {
 	if given == nil {
 		return fallback, nil
 	}
-	if *given < 1 || *given > most {
-		return 0, invalidf("%q is %d; use 1 to %d", name, *given, most)
+	if *given < 1 || *given > float64(most) || *given != math.Trunc(*given) {
+		return 0, invalidf("%q is %v; use 1 to %d", name, *given, most)
 	}
-	return *given, nil
+	return int(*given), nil
 }

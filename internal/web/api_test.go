@@ -107,7 +107,7 @@ var exchanges = []struct {
 	want       string
 }{
 	{"POST /v1/parse", `{"text": "🎉 un vol pour Londres"}`, 200, `"intent":"fly","spans":[{"start":14,"end":21,"label":"city","value":"London","role":"to"`},
-	{"POST /v1/parse", `{"text": "bonjour", "nbest": 2, "lang": "fr-CA", "now": "2013-09-04T17:30:00Z"}`, 200, `"intent":"greet"…},{"text":"bonjour"`},
+	{"POST /v1/parse", `{"text": "bonjour", "nbest": 2.0, "expect": null, "lang": "fr-CA", "now": "2013-09-04T17:30:00Z"}`, 200, `"intent":"greet"…},{"text":"bonjour"`},
 	{"POST /v1/parse", `{"text": "Montréal", "expect": "city:to"}`, 200, `"label":"city"…"role":"to"`},
 	{"POST /v1/parse", `{"text": ""}`, 200, `{"parses":[{"text":"","intent":"","spans":[]}]}`},
 	{"POST /v1/parse", `{"text": "a", "expect": "day"}`, 404, `no concept 'day'; use one of city`},

@@ -23,9 +23,9 @@ paths:
               properties:
                 text: {type: string, description: "At most 100,000 bytes.", examples: [un vol pour Boston]}
                 lang: {$ref: "#/components/schemas/Language"}
-                nbest: {type: integer, minimum: 1, maximum: 100, default: 1}
-                now: {type: string, format: date-time, description: The reference time of dates; by default the present.}
-                expect: {type: string, description: "The LABEL or LABEL:ROLE that the dialogue asked for."}
+                nbest: {type: [integer, "null"], minimum: 1, maximum: 100, default: 1}
+                now: {type: [string, "null"], format: date-time, description: The reference time of dates; by default the present.}
+                expect: {type: [string, "null"], description: "The LABEL or LABEL:ROLE that the dialogue asked for."}
       responses:
         "200":
           description: The parses, the best first.
@@ -53,7 +53,7 @@ paths:
               properties:
                 texts: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
                 to: {$ref: "#/components/schemas/Language"}
-                nbest: {type: integer, minimum: 1, maximum: 10, default: 1}
+                nbest: {type: [integer, "null"], minimum: 1, maximum: 10, default: 1}
       responses:
         "200":
           description: One translation for each text, in order.
@@ -99,10 +99,10 @@ paths:
               properties:
                 examples: {type: array, minItems: 1, maxItems: 1000, items: {$ref: "#/components/schemas/Example"}}
                 to: {$ref: "#/components/schemas/Language"}
-                fast: {type: boolean, default: false}
-                formality: {enum: ["", formal, informal], description: "By default, examples get both."}
+                fast: {type: [boolean, "null"], default: false}
+                formality: {enum: [formal, informal, "", null], description: "By default, examples get both."}
                 glossary:
-                  type: array
+                  type: [array, "null"]
                   description: Terms to obey, besides the server's.
                   items:
                     type: object
@@ -146,8 +146,8 @@ paths:
               required: [query]
               properties:
                 query: {type: string, maxLength: 4000, description: "Only words: no character has a special meaning."}
-                top: {type: integer, minimum: 1, maximum: 1000, default: 10}
-                explain: {type: boolean, default: false}
+                top: {type: [integer, "null"], minimum: 1, maximum: 1000, default: 10}
+                explain: {type: [boolean, "null"], default: false}
       responses:
         "200":
           description: The hits, the best first.
@@ -178,7 +178,7 @@ paths:
       operationId: parseLanguageForRasa
       summary: Parse one of several languages as Rasa's server does
       security: *rasaSecurity
-      parameters: [{name: lang, in: path, required: true, schema: {type: string, pattern: "^[A-Za-z0-9-]+$"}}]
+      parameters: [{name: lang, in: path, required: true, example: fr, schema: {type: string, pattern: "^[A-Za-z0-9-]+$"}}]
       requestBody: {$ref: "#/components/requestBodies/Rasa"}
       responses: *rasaResponses
   /v1/info:
@@ -315,7 +315,7 @@ components:
               code: {type: integer}
   schemas:
     Language:
-      type: string
+      type: [string, "null"]
       description: A BCP 47 tag. It may be left out if the server has only one language for the job.
       examples: [fr]
     Name:
@@ -328,7 +328,7 @@ components:
         id: {$ref: "#/components/schemas/Name"}
         text: {type: string}
         intent: {$ref: "#/components/schemas/Name"}
-        spans: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        spans: {type: [array, "null"], items: {$ref: "#/components/schemas/Span"}}
         source: {$ref: "#/components/schemas/Name", description: The id that a ported row came from.}
         confidence: {type: number}
     Span:
@@ -342,7 +342,7 @@ components:
         role: {$ref: "#/components/schemas/Name"}
         group: {$ref: "#/components/schemas/Name"}
         confidence: {type: number}
-        children: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        children: {type: [array, "null"], items: {$ref: "#/components/schemas/Span"}}
     Hit:
       type: object
       additionalProperties: false

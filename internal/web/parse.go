@@ -8,11 +8,11 @@ import (
 )
 
 type parseRequest struct {
-	Text   *string `json:"text"`
-	Lang   string  `json:"lang"`
-	NBest  *int    `json:"nbest"`
-	Now    *string `json:"now"`
-	Expect string  `json:"expect"`
+	Text   *string  `json:"text"`
+	Lang   string   `json:"lang"`
+	NBest  *float64 `json:"nbest"`
+	Now    *string  `json:"now"`
+	Expect string   `json:"expect"`
 }
 
 func (a *API) parser(lang string) (*model.Model, error) {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"math"
 	"net/http"
 	"regexp"
 	"slices"
@@ -121,7 +122,7 @@ func rankIntents(parses []nlu.Utterance) []rasaIntent {
 		}
 	}
 	for i := range ranking {
-		ranking[i].Confidence = min(ranking[i].Confidence/max(total, 1), ranking[0].Confidence)
+		ranking[i].Confidence = min(math.Round(1e4*ranking[i].Confidence/max(total, 1))/1e4, ranking[0].Confidence)
 	}
 	slices.SortStableFunc(ranking, func(a, b rasaIntent) int { return cmp.Compare(b.Confidence, a.Confidence) })
 	return ranking

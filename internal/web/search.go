@@ -10,9 +10,9 @@ import (
 const defaultHits = 10
 
 type searchRequest struct {
-	Query   *string `json:"query"`
-	Top     *int    `json:"top"`
-	Explain bool    `json:"explain"`
+	Query   *string  `json:"query"`
+	Top     *float64 `json:"top"`
+	Explain bool     `json:"explain"`
 }
 
 func (a *API) search(r *http.Request, request searchRequest) (any, error) {

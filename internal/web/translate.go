@@ -22,7 +22,7 @@ const (
 type translateRequest struct {
 	Texts []string `json:"texts"`
 	To    string   `json:"to"`
-	NBest *int     `json:"nbest"`
+	NBest *float64 `json:"nbest"`
 }
 
 type translation struct {
