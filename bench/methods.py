@@ -70,12 +70,13 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("--keep", type=float, default=0.25, help="the share that a selection keeps")
     parser.add_argument("--limit", type=int, help="port only this many examples")
+    parser.add_argument("--phrase", type=Path, help="a phrase model to use, instead of training one")
     options = parser.parse_args()
     shared, split = options.shared, options.split
     if options.part == "select":
         select(shared, split, options.keep)
         return
-    phrase: list[str | Path] = ["--translator", train(shared / BITEXT, "everything")]
+    phrase: list[str | Path] = ["--translator", options.phrase or train(shared / BITEXT, "everything")]
     neural: list[str | Path] = ["--translator", NEURAL]
     lexicon: list[str | Path] = ["--lexicon", shared / "data/dict/wiktionary.en-fr.tsv.gz"]
     settings = {"phrase": phrase, "phrase, lexicon": phrase + lexicon, "neural": neural}
