@@ -5,14 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"calque/documents"
-	"calque/internal/files"
 	"calque/search/index"
-	"calque/text/stem"
 )
-
-// languageSample is how many bytes of text are enough to notice a wrong --lang.
-const languageSample = 100_000
 
 func newSearchIndexCommand() *cobra.Command {
 	var (
@@ -40,58 +34,17 @@ longer there, is deleted. Documents from elsewhere stay. The whole change is mad
 			if err := refuseOverwrite(output, sources...); err != nil {
 				return err
 			}
-			writer, err := index.NewWriter(output, string(language), fresh)
+			changes, notes, err := index.Update(output, index.UpdateOptions{Sources: sources, Delete: deletions, Language: string(language), Keep: keep, Fresh: fresh})
 			if err != nil {
 				return err
 			}
-			defer writer.Close()
-			for _, id := range deletions {
-				if !writer.Delete(id) {
-					return files.Place{Path: output}.Errorf("a search shows the ids; nothing was changed", "no document has the id %q", id)
-				}
-			}
-			var sample []string
-			sampled := 0
-			for _, source := range sources {
-				name, count := source, 0
-				if source == "-" {
-					name = ""
-				}
-				err := documents.Each(source, func(d documents.Document) error {
-					if count++; sampled < languageSample {
-						opening := d.Text[:min(len(d.Text), languageSample/20)]
-						sample, sampled = append(sample, opening), sampled+len(opening)+1
-					}
-					return writer.Add(name, d)
-				})
-				if err != nil {
-					return err
-				}
-				// An export that failed must not empty the index.
-				if count == 0 {
-					return files.Place{Path: source}.Errorf("check the path; nothing was changed", "no documents")
-				}
-			}
-			for _, source := range sources {
-				if !keep && source != "-" {
-					writer.DeleteMissing(source)
-				}
-			}
-			changes, err := writer.Commit()
-			if err != nil {
-				return err
-			}
-			notes := cmd.ErrOrStderr()
-			if guess := stem.Guess(writer.Language(), stem.Count(sample...)); guess != "" {
-				fmt.Fprintf(notes, "The documents seem to be in %s, not %s. If so, index them again with --lang %[1]s --fresh.\n", guess, writer.Language())
-			}
-			if changes.Displaced > 0 {
-				fmt.Fprintf(notes, "%d of the updated documents had come from another file or folder. To keep both, give them different ids, or index a folder that holds both.\n", changes.Displaced)
+			for _, note := range notes {
+				fmt.Fprintln(cmd.ErrOrStderr(), note)
 			}
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), changes)
 			}
-			fmt.Fprintf(notes, "%s: %d added, %d updated, %d unchanged, %d deleted; %d in all.\n",
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: %d added, %d updated, %d unchanged, %d deleted; %d in all.\n",
 				output, changes.Added, changes.Updated, changes.Unchanged, changes.Deleted, changes.Documents)
 			return nil
 		},
