@@ -29,6 +29,7 @@ def studies(
         "data-en": ["data", files["en.train"], files["en.test"]],
         "data-fr": ["data", files["fr.train"], files["fr.test"]],
         "curves": ["curves", *scored, *real, "--methods", "baseline,lists,translate,vote,consensus"],
+        "methods": ["curves", *scored, "--methods", "deductive,restrictive,predictive", "--bitext", bitext],
         "scoring": ["scoring", *scored],
         "overgeneration": ["overgeneration", *scored, *groups, "--draws", 1],
         "disparity": ["disparity", *source, *groups],

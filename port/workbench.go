@@ -98,6 +98,7 @@ func (w *Workbench) Port(trial Trial) (*nlu.Dataset, error) {
 	for i, key := range keys {
 		e := *w.done[key]
 		e.source.ID = strconv.Itoa(i + 1)
+		e.generated = !e.source.Pattern // which spares it the remarks for a reviewer
 		j.examples = append(j.examples, &e)
 	}
 	j.chooseAgain()

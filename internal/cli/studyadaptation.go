@@ -21,7 +21,7 @@ func newAdaptationStudy() *cobra.Command {
 			return table, err
 		}
 		if c.tune != "" {
-			err := c.scanner(cmd, c.tune)(func(pair bitext.Pair) error {
+			err := bitextScanner(cmd, []string{c.tune}, string(c.from), string(c.to))(func(pair bitext.Pair) error {
 				adaptation.Tune = append(adaptation.Tune, pair)
 				return nil
 			})
@@ -29,14 +29,14 @@ func newAdaptationStudy() *cobra.Command {
 				return table, err
 			}
 		}
-		adaptation.References, adaptation.Bitext = real.Utterances, c.scanner(cmd, c.parallel)
+		adaptation.References, adaptation.Bitext = real.Utterances, c.lab.Options.Bitext
 		return c.lab.Adaptation(cmd.Context(), adaptation)
 	})
 	cmd.Use += " --bitext BITEXT --real REAL"
 	c.from = "en"
 	flags := cmd.Flags()
 	flags.Var(&c.from, "from", "the source language")
-	flags.StringVar(&c.parallel, "bitext", "", "the parallel text to select from")
+	c.registerBitext(cmd, "the parallel text to select from")
 	flags.StringVar(&c.real, "real", "", "people's translations of the examples, under the same IDs, for BLEU")
 	flags.StringVar(&c.tune, "tune", "", "parallel text on which to tune each translator (default: none is tuned)")
 	flags.Float64Var(&adaptation.Share, "share", 0.5, "the size of each selection, as a share of the bitext's")

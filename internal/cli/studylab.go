@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"calque/bitext"
 	"calque/internal/files"
 	"calque/model"
 	"calque/nlu"
@@ -20,11 +19,11 @@ import (
 // labCall holds what the studies that port and score have in common.
 type labCall struct {
 	portFlags
-	out                        studyOutput
-	lab                        study.Lab
-	to                         languageFlag
-	test, real, parallel, tune string // paths
-	progress                   *meter
+	out              studyOutput
+	lab              study.Lab
+	to               languageFlag
+	test, real, tune string // paths
+	progress         *meter
 }
 
 // command returns a study of a source dataset. run is called once the shared inputs are read.
@@ -85,6 +84,10 @@ func (c *labCall) registerTest(cmd *cobra.Command) {
 	flags.Float64Var(&vote.Ratio, "ratio", vote.Ratio, "the least share of the best score that a valid template has")
 }
 
+func (c *labCall) registerBitext(cmd *cobra.Command, meaning string) {
+	cmd.Flags().StringArrayVar(&c.bitexts, "bitext", nil, meaning+"; twice for two parallel files")
+}
+
 func (c *labCall) registerSeed(cmd *cobra.Command) {
 	cmd.Flags().Uint64Var(&c.lab.Seed, "seed", 1, "the seed of the random draws")
 }
@@ -116,13 +119,16 @@ func (c *labCall) load(cmd *cobra.Command, path string) (err error) {
 			return usagef("--%s goes from %d to %d", limit.flag, limit.least, limit.most)
 		}
 	}
+	if len(c.bitexts) > 2 || slices.Contains(c.bitexts, "-") {
+		return usagef("--bitext is one file, or two parallel files, and not standard input")
+	}
 	if err := c.lab.Options.Check(); err != nil {
 		return usageError{err}
 	}
 	if err := model.CheckEngine(c.lab.Engine); err != nil && c.test != "" {
 		return usageError{err}
 	}
-	if err := c.out.check(path, c.test, c.real, c.parallel, c.tune, c.glossary, c.ontology); err != nil {
+	if err := c.out.check(slices.Concat(c.bitexts, c.lexicons, []string{path, c.test, c.real, c.tune, c.glossary, c.ontology})...); err != nil {
 		return err
 	}
 	if _, c.lab.Source, err = c.source(cmd, path); err != nil {
@@ -167,8 +173,4 @@ func (c *labCall) translating(cmd *cobra.Command, experiment func(context.Contex
 	}
 	defer release()
 	return experiment(cmd.Context())
-}
-
-func (c *labCall) scanner(cmd *cobra.Command, path string) func(visit func(bitext.Pair) error) error {
-	return bitextScanner(cmd, []string{path}, string(c.from), string(c.to))
 }

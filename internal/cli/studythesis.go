@@ -94,6 +94,7 @@ func newCurvesStudy() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&c.real, "real", "", "the real examples in the target language to draw from (default: none, which compares the methods alone)")
 	flags.StringSliceVar(&names, "methods", []string{"baseline", "translate", "vote", "consensus"}, "methods of port, baseline (real examples alone) or lists (with the ported values)")
+	c.registerBitext(cmd, "a parallel text, for the methods that learn from one")
 	flags.IntSliceVar(&sizes, "sizes", nil, "the numbers of real examples (default: 0,50,100,200,500,1000)")
 	flags.IntVar(&step, "step", 0, "take every multiple of this as a size, as the thesis does with 50")
 	cmd.MarkFlagsMutuallyExclusive("sizes", "step")
@@ -164,9 +165,9 @@ func newDisparityStudy() *cobra.Command {
 func (c *labCall) familiar(size *int, experiment func(context.Context, int, study.Familiarity) (study.Table, error)) func(*cobra.Command) (study.Table, error) {
 	return func(cmd *cobra.Command) (study.Table, error) {
 		var familiarity study.Familiarity
-		if c.parallel != "" {
+		if c.bitexts != nil {
 			var sources []string
-			err := c.scanner(cmd, c.parallel)(func(pair bitext.Pair) error {
+			err := c.lab.Options.Bitext(func(pair bitext.Pair) error {
 				sources = append(sources, pair.Source)
 				return nil
 			})
@@ -183,7 +184,7 @@ func newHapaxStudy() *cobra.Command {
 	var c labCall
 	var size int
 	cmd := c.scoring("hapax", "Compare ways to keep one example of each template", c.familiar(&size, c.lab.Hapax))
-	cmd.Flags().StringVar(&c.parallel, "bitext", "", "the translator's training text, to add the set of the examples most like it")
+	c.registerBitext(cmd, "the translator's training text, to add the set of the examples most like it")
 	c.registerGroups(cmd, &size, disparitySize, disparitySizeMeaning)
 	c.registerDraws(cmd)
 	return cmd
@@ -194,7 +195,7 @@ func newCorrelationStudy() *cobra.Command {
 	var size int
 	cmd := c.porting("correlation", "Correlate disparity with likeness to the translator's training text", c.familiar(&size, c.lab.Correlation))
 	cmd.Use += " --bitext BITEXT"
-	cmd.Flags().StringVar(&c.parallel, "bitext", "", "the translator's training text")
+	c.registerBitext(cmd, "the translator's training text")
 	cmd.MarkFlagRequired("bitext")
 	c.registerGroups(cmd, &size, disparitySize, disparitySizeMeaning)
 	return cmd

@@ -81,6 +81,7 @@ func TestStudiesRefuseBeforeTheyWork(t *testing.T) {
 	}{
 		{2, "--draws goes from 1 to 100", []string{"--draws=0"}},
 		{2, `no method "votes"`, []string{"--methods=votes"}},
+		{2, "predictive needs a bitext", []string{"--methods=predictive"}},
 		{2, `no engine "crf"`, []string{"--engine=crf"}},
 		{2, "asks for 50 examples, and --real gives 0", []string{"--sizes=50"}},
 		{2, "must not learn from its test", []string{"--real", test}},
