@@ -22,9 +22,8 @@ def studies(
     source = [files["en.train"], *translator]
     scored = [*source, "--test", files["fr.test"]]
     groups = ["--templates", "5" if small else "100"]
-    real = ["--real", files["fr.train"], "--sizes", "0,50" if small else "0,200,500,1000,2000", "--draws", "1"]
+    real = ["--real", files["fr.train"], "--sizes", "0,50" if small else "0,500,2000", "--draws", "1"]
     adapted = [files["en.train"], "--to", "fr", "--test", files["fr.test"], "--real", files["fr.train"]]
-    cardinality = ["cardinality", *scored, "--size", "2" if small else "4"]
     return {
         "data-en": ["data", files["en.train"], files["en.test"]],
         "data-fr": ["data", files["fr.train"], files["fr.test"]],
@@ -35,8 +34,7 @@ def studies(
         "disparity": ["disparity", *source, *groups],
         "hapax": ["hapax", *scored, *groups, "--bitext", bitext, "--draws", 3],
         "correlation": ["correlation", *source, *groups, "--bitext", bitext],
-        "cardinality": [*cardinality, "--draws", 3],
-        "cardinality-tagger": [*cardinality, "--draws", 1, "--engine", "tagger"],
+        "cardinality": ["cardinality", *scored, "--size", 2 if small else 4, "--draws", 2],
         "adaptation": ["adaptation", *adapted, "--bitext", bitext, *groups],
     }
 

@@ -89,13 +89,10 @@ func (l *Lab) withReal(ctx context.Context, method port.Method, real []nlu.Utter
 
 // bareValues returns an example for each distinct value of an enumerable concept, which is all its text.
 func (l *Lab) bareValues(examples []nlu.Utterance) (bare []nlu.Utterance) {
-	ontology, seen := l.Options.Ontology, map[[2]string]bool{}
-	if ontology == nil {
-		ontology = nlu.InferOntology(l.Source)
-	}
+	seen := map[[2]string]bool{}
 	for _, u := range examples {
 		for span := range nlu.Walk(u.Spans) {
-			verbatim, concept := u.Verbatim(*span), ontology.Concepts[span.Label]
+			verbatim, concept := u.Verbatim(*span), l.Options.Ontology.Concepts[span.Label]
 			if key := [2]string{span.Label, text.Key(verbatim)}; concept != nil && concept.Closed && !seen[key] {
 				seen[key] = true
 				bare = append(bare, nlu.Utterance{Text: verbatim, Intent: u.Intent, Spans: []nlu.Span{{End: len(verbatim), Label: span.Label, Value: span.Value}}})

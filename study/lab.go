@@ -28,7 +28,7 @@ const maxParsers = 4
 type Lab struct {
 	Source  *nlu.Dataset
 	Test    []nlu.Utterance // in the target language
-	Options port.Options    // each experiment sets the method
+	Options port.Options    // with the source's ontology; each experiment sets the method
 	Engine  string          // one of model.Engines
 	Draws   int             // of each random set; at least 1
 	Seed    uint64
@@ -131,6 +131,14 @@ func (l *Lab) evaluate(data *nlu.Dataset) (score, error) {
 		return score{}, nil
 	}
 	data.Lang = l.Options.To
+	// Whether a slot has a built-in grammar is a fact of the application. Left to inference, it would
+	// flip with a few noisy values, and that would outweigh the difference between two methods.
+	data.Ontology, _ = model.Describe(data, nil)
+	for label, concept := range data.Ontology.Concepts {
+		if source := l.Options.Ontology.Concepts[label]; source != nil {
+			concept.Kind = source.Kind
+		}
+	}
 	parser, err := model.Train(data, l.Engine)
 	if err != nil {
 		return score{}, err

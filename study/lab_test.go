@@ -27,11 +27,12 @@ func tripLab() *Lab {
 		"leave Boston": {"vers Boston", "quitter Boston"}, "leave Denver": {"quitter Denver"}, "leave Miami": {"quitter Miami"},
 		"to Lima": {"vers Lima"}, "to Oslo": {"vers Oslo"}, "thanks a bunch": {"merci beaucoup"},
 	}}
+	source := &nlu.Dataset{Utterances: examples(
+		"thanks a bunch", "to TO(Lima)", "leave FROM(Boston)", "leave FROM(Denver)", "leave FROM(Miami)", "to TO(Oslo)")}
 	return &Lab{
-		Source: &nlu.Dataset{Utterances: examples(
-			"thanks a bunch", "to TO(Lima)", "leave FROM(Boston)", "leave FROM(Denver)", "leave FROM(Miami)", "to TO(Oslo)")},
+		Source:  source,
 		Test:    examples("quitter FROM(Boston)", "vers TO(Oslo)", "depuis FROM(Quito)"),
-		Options: port.Options{From: "en", To: "fr", Translator: script},
+		Options: port.Options{From: "en", To: "fr", Translator: script, Ontology: nlu.InferOntology(source)},
 		Engine:  "grammar", Draws: 2,
 	}
 }
@@ -91,6 +92,17 @@ func TestScoringFunctionsReachTheVote(t *testing.T) {
 	want := "linear 1 | inverse 1 | staircase 2 | staircase 2 | constant 2 | hinge 2 | hinge 2"
 	if got := columns(t, table, err, "function", "rows"); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestParsersGetTheSourceKinds(t *testing.T) {
+	for kind, want := range map[nlu.ValueKind]float64{"": 0, "date": 100} {
+		lab := tripLab()
+		lab.Options.Ontology.Concepts["DAY"], lab.Test = &nlu.Concept{Kind: kind}, examples("il pleut DAY(lundi prochain) ici")
+		got, err := lab.evaluate(&nlu.Dataset{Utterances: examples("DAY(un de ces jours)", "DAY(tôt ou tard)", "DAY(demain)")})
+		if err != nil || got.recall != want {
+			t.Errorf("kind %q: recall %v, %v", kind, got.recall, err)
+		}
 	}
 }
 
