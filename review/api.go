@@ -145,7 +145,7 @@ type Decision struct {
 	// Pick and Edit refill the new rows with each item's own values, except in items that a person
 	// wrote or rejected, and in those where an article might no longer agree.
 	Group bool `json:"group"`
-	// Terms makes a Pick or an Edit also fix each term whose words it changes.
+	// Terms makes a Pick or an Edit also fix each term whose words it changes, wherever it has the same old words.
 	Terms     bool `json:"terms"`
 	Candidate int  `json:"candidate"` // for Pick, from 0
 	// Rows need only Text, and the edges, Label and Role of Spans. Canonical values are filled in.

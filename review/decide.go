@@ -157,6 +157,7 @@ func (r *Review) linesFor(it *item, d Decision) (lines []*line, err error) {
 				translation = string(unicode.ToLower(first)) + translation[size:]
 			}
 			if fix := it.termLine(n, translation); translation != "" && text.Key(fix.Was) != text.Key(translation) && r.uses[it.terms[n]] > 1 {
+				fix.OnlyWas = true
 				lines = append(lines, fix)
 			}
 		}

@@ -119,7 +119,7 @@ func (l *ledger) fixTerm(it *item, d *line) {
 				wanted = string(unicode.ToTitle(first)) + wanted[size:]
 			}
 			fixed, ok := port.Refill(u, leaf, wanted, l.language)
-			if !ok || old == wanted {
+			if !ok || old == wanted || d.OnlyWas && text.Key(old) != text.Key(d.Was) {
 				continue
 			}
 			if !l.language.Fits(u.Text[:span.Start], old, wanted) && i == 0 {

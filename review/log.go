@@ -47,6 +47,7 @@ type line struct {
 	Translation string `json:"translation,omitempty"`
 	Was         string `json:"was,omitempty"` // the translation that a term had, or the source that rows had
 	Group       bool   `json:"group,omitempty"`
+	OnlyWas     bool   `json:"only_was,omitempty"` // a term's other translations stay
 	After       string `json:"after,omitempty"`
 	By          string `json:"by,omitempty"` // hand, sheet or port; empty for the page
 	More        bool   `json:"more,omitempty"`

@@ -18,6 +18,10 @@ const (
 	doubtOfAnotherEntry = 0.05
 )
 
+// loneWorth discounts an error that only one example has: a parser learns little from it, and the
+// user seldom says it.
+const loneWorth = 0.25
+
 type group struct {
 	id    string
 	rank  int
@@ -96,10 +100,12 @@ func newQueue(items []*item) *queue {
 func (q *queue) order(termDoubt map[term]float64) {
 	worth := func(g *group) float64 {
 		total, first := g.own, g.items[0]
+		if first.Kind != "" || len(first.Rows) == 0 {
+			return total
+		}
+		total -= (1 - loneWorth) * first.doubt()
 		for _, t := range first.terms {
-			if first.Kind == "" {
-				total += max(termDoubt[t]-first.doubt()/float64(len(first.terms)), 0)
-			}
+			total += termDoubt[t] * float64(q.uses[t]-1) / float64(q.uses[t])
 		}
 		return total
 	}
