@@ -10,7 +10,7 @@ import (
 )
 
 func TestExtendKeepsTheEarlierTranslationOfAValue(t *testing.T) {
-	script := lines{"open my account": {"ouvre mon récit/2", "ouvre mon compte/2"}, "account": {"récit", "compte"}}
+	script := lines{"open my account": {"ouvre mon récit/2", "ouvre mon compte/2"}, "account": {"bilan"}}
 	pair := Pair{nlu.Example("", "close my thing(account)"), nlu.Example("", "ferme mon thing(compte)")}
 	pair.Target.Confidence = 1
 	for want, earlier := range map[string]Earlier{"récit": {}, "compte": {Examples: []Pair{pair, pair, pair, pair, pair, pair}}} {
