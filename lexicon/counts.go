@@ -214,16 +214,25 @@ func (c *Counts) fill(shards []*Counts) bool {
 	return true
 }
 
-// contexts returns the side's counts, numbered as its stems are: those given, or else its own.
-func (x *index) contexts(given *Counts) (*Counts, error) {
+// useCounts keeps counts that were made elsewhere, numbered as the side's stems are.
+func (x *index) useCounts(given *Counts) error {
 	if given == nil {
-		return x.countContexts(), nil
+		return nil
 	}
-	c := x.newCounts()
-	if want := c.frequencies; !c.fill([]*Counts{given}) || !slices.Equal(c.frequencies, want) {
-		return nil, fmt.Errorf("the counts for %s were made from other documents than these; count these again, or leave the counts out", x.Language)
+	x.counts = x.newCounts()
+	if want := x.counts.frequencies; !x.counts.fill([]*Counts{given}) || !slices.Equal(x.counts.frequencies, want) {
+		return fmt.Errorf("the counts for %s were made from other documents than these; count these again, or leave the counts out", x.Language)
 	}
-	return c, nil
+	return nil
+}
+
+// takeCounts returns the side's counts. They are large, so it keeps no hold of them.
+func (x *index) takeCounts() *Counts {
+	if given := x.counts; given != nil {
+		x.counts = nil
+		return given
+	}
+	return x.countContexts()
 }
 
 // MarshalBinary returns the payload of a counts file.

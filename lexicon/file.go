@@ -7,6 +7,7 @@ package lexicon
 import (
 	"bufio"
 	"encoding/csv"
+	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -24,8 +25,8 @@ type Pair struct {
 	Target string `json:"target"`
 	// Score estimates the probability that the pair is right. The standard approach gives a cosine.
 	Score         float64 `json:"score"`
-	SourceExample string  `json:"source_example,omitempty"`
-	TargetExample string  `json:"target_example,omitempty"`
+	SourceExample string  `json:"source_example"`
+	TargetExample string  `json:"target_example"`
 }
 
 // Format is a kind of lexicon file.
@@ -35,10 +36,12 @@ const (
 	TSV Format = "tsv"
 	CSV Format = "csv"
 	TBX Format = "tbx"
+	// JSONLines is for programs. Unlike the others, it is not read back as a dictionary.
+	JSONLines Format = "jsonl"
 )
 
 // Formats lists the formats, the default first.
-var Formats = []Format{TSV, CSV, TBX}
+var Formats = []Format{TSV, CSV, TBX, JSONLines}
 
 // FormatOf returns the format that a file's name stands for, and TSV for any other name.
 func FormatOf(path string) Format {
@@ -47,6 +50,8 @@ func FormatOf(path string) Format {
 		return CSV
 	case ".tbx":
 		return TBX
+	case ".jsonl":
+		return JSONLines
 	}
 	return TSV
 }
@@ -64,8 +69,18 @@ func Read(path, from, to string) ([]Pair, error) {
 // Write writes a lexicon between two languages, which package dict reads too.
 func Write(w io.Writer, pairs []Pair, format Format, from, to string) error {
 	out := bufio.NewWriter(w)
-	if format == TBX {
+	switch format {
+	case TBX:
 		writeTBX(out, pairs, from, to)
+		return out.Flush()
+	case JSONLines:
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		for _, p := range pairs {
+			if err := encoder.Encode(p); err != nil {
+				return err
+			}
+		}
 		return out.Flush()
 	}
 	rows := csv.NewWriter(out)

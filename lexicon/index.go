@@ -18,6 +18,7 @@ type index struct {
 	sentences []sentence // and one more, where the last ends
 	places    [][]int32  // for each stem, its words in order
 	forms     [][]int32  // for each stem, its content forms, commonest first
+	counts    *Counts    // if they were given, until they are used
 }
 
 type word struct{ stem, token, sentence int32 }

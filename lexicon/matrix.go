@@ -105,8 +105,8 @@ func cross(a, b matrix) *mat.Dense {
 }
 
 // eigen returns the eigenvectors of a symmetric matrix as columns, by falling eigenvalue, each
-// multiplied by scale(its eigenvalue, the greatest).
-func eigen(symmetric *mat.Dense, scale func(value, greatest float64) float64) *mat.Dense {
+// multiplied by the scale of its eigenvalue. Those of negligible value are zero.
+func eigen(symmetric *mat.Dense, scale func(value float64) float64) *mat.Dense {
 	size, _ := symmetric.Dims()
 	out := mat.NewDense(size, size, nil)
 	var parts mat.EigenSym
@@ -118,7 +118,7 @@ func eigen(symmetric *mat.Dense, scale func(value, greatest float64) float64) *m
 	values := parts.Values(nil)
 	for k, value := range values {
 		if greatest := values[size-1]; value > 1e-6*greatest && greatest > 0 {
-			factor := scale(value, greatest)
+			factor := scale(value)
 			for i := range size {
 				out.Set(i, size-1-k, factor*vectors.At(i, k))
 			}

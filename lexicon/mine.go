@@ -4,8 +4,10 @@ package lexicon
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"calque/corpus"
 	"calque/internal/parallel"
@@ -23,7 +25,7 @@ const (
 )
 
 // Methods lists the methods, the default first.
-var Methods = []Method{Standard}
+var Methods = []Method{Ranked, Standard}
 
 // DefaultTop is the number of candidates for a term, unless Options says otherwise.
 const DefaultTop = 20
@@ -44,9 +46,9 @@ type Options struct {
 // job is one call of Mine.
 type job struct {
 	Options
-	corpus                     *corpus.Corpus
-	source, target             *index
-	sourceCounts, targetCounts *Counts
+	corpus         *corpus.Corpus
+	source, target *index
+	sourceSyntax   func() *syntax
 }
 
 // candidate is a translation as the target side has it.
@@ -67,7 +69,12 @@ func Mine(c *corpus.Corpus, terms []string, options Options) ([]Pair, error) {
 	for n, term := range terms {
 		units[n] = j.source.units(term)
 	}
-	found := j.standard(units)
+	var found [][]candidate
+	if j.Method == Standard {
+		found = j.standard(units)
+	} else {
+		found = j.ranked(terms, units)
+	}
 	pairs := make([][]Pair, len(terms))
 	parallel.For(len(terms), func(_, n int) { pairs[n] = j.pairs(terms[n], units[n], found[n]) })
 	return slices.Concat(pairs...), nil
@@ -86,17 +93,13 @@ func newJob(c *corpus.Corpus, o Options) (*job, error) {
 		o.Note = func(string) {}
 	}
 	j := &job{Options: o, corpus: c}
-	both(func() { j.source = newIndex(c.Source) }, func() { j.target = newIndex(c.Target) })
-	var err error
-	if j.sourceCounts, err = j.source.contexts(o.SourceCounts); err != nil {
-		return nil, err
-	}
-	j.targetCounts, err = j.target.contexts(o.TargetCounts)
-	return j, err
+	atOnce(func() { j.source = newIndex(c.Source) }, func() { j.target = newIndex(c.Target) })
+	j.sourceSyntax = sync.OnceValue(func() *syntax { return newSyntax(j.source) })
+	return j, errors.Join(j.source.useCounts(o.SourceCounts), j.target.useCounts(o.TargetCounts))
 }
 
-// both does two things at once.
-func both(tasks ...func()) { parallel.For(len(tasks), func(_, n int) { tasks[n]() }) }
+// atOnce spreads tasks over the cores.
+func atOnce(tasks ...func()) { parallel.For(len(tasks), func(_, n int) { tasks[n]() }) }
 
 // wordCandidate returns a target form as a candidate.
 func (j *job) wordCandidate(form int32, score float64) candidate {
@@ -110,10 +113,21 @@ func (j *job) pairs(term string, units []unit, candidates []candidate) []Pair {
 		pairs[n] = Pair{Source: term, Target: candidates[n].text, Score: candidates[n].score}
 	}
 	if len(pairs) > 0 && !j.NoExamples {
-		example := j.source.example(j.source.placesOf(units[0]))
+		example := j.source.example(j.sourcePlaces(units))
 		for n := range pairs {
 			pairs[n].SourceExample, pairs[n].TargetExample = example, j.target.example(candidates[n].places())
 		}
 	}
 	return pairs
+}
+
+// sourcePlaces returns the words at which a term starts.
+func (j *job) sourcePlaces(term []unit) []int32 {
+	if len(term) == 1 {
+		return j.source.placesOf(term[0])
+	}
+	if p, ok := phraseOf(term); ok {
+		return j.sourceSyntax().find(p)
+	}
+	return nil
 }

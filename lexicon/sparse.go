@@ -1,8 +1,8 @@
 package lexicon
 
 import (
+	"cmp"
 	"math"
-	"slices"
 )
 
 // scored is a stem, a form or a passage, with a weight or a score.
@@ -12,14 +12,13 @@ type scored struct {
 }
 
 func byFallingValue(a, b scored) int {
-	switch {
-	case a.value > b.value:
-		return -1
-	case a.value < b.value:
-		return 1
+	if a.value != b.value {
+		return falling(a.value, b.value)
 	}
 	return int(a.id - b.id)
 }
+
+func falling(a, b float32) int { return cmp.Compare(b, a) }
 
 // offer keeps in best, in order, the limit items of highest value.
 func offer(best []scored, limit int, item scored) []scored {
@@ -29,8 +28,13 @@ func offer(best []scored, limit int, item scored) []scored {
 		}
 		best = best[:limit-1]
 	}
-	at, _ := slices.BinarySearchFunc(best, item, byFallingValue)
-	return slices.Insert(best, at, item)
+	best = append(best, item)
+	at := len(best) - 1
+	for ; at > 0 && (item.value > best[at-1].value || item.value == best[at-1].value && item.id < best[at-1].id); at-- {
+		best[at] = best[at-1]
+	}
+	best[at] = item
+	return best
 }
 
 // normalize scales a sparse vector to length 1.
@@ -66,19 +70,24 @@ func transpose(rows [][]scored, columns int) [][]scored {
 	return out
 }
 
-// accumulator sums positive values into a sparse vector.
+// accumulator sums values that are not negative into a sparse vector.
 type accumulator struct {
 	values []float32
 	used   []int32
 }
 
-func newAccumulator(size int) *accumulator { return &accumulator{values: make([]float32, size)} }
+func newAccumulator(size int) *accumulator {
+	return &accumulator{make([]float32, size), make([]int32, 0, size+1)}
+}
 
+// add is written so that it compiles without a branch, which would be hard to predict.
 func (a *accumulator) add(id int32, value float32) {
-	if a.values[id] == 0 {
-		a.used = append(a.used, id)
+	size, old := len(a.used), a.values[id]
+	a.used[:size+1][size] = id
+	if math.Float32bits(old) == 0 {
+		size++
 	}
-	a.values[id] += value
+	a.used, a.values[id] = a.used[:size], old+value+1e-20
 }
 
 func (a *accumulator) reset() {
@@ -98,12 +107,19 @@ func (a *accumulator) take() []scored {
 	return vector
 }
 
-// takeBest is take for the highest values only, in order.
-func (a *accumulator) takeBest(limit int) []scored {
-	var best []scored
+// best returns the ids of highest positive score, in order.
+func (a *accumulator) best(limit int, score func(id int32, value float32) float32) []scored {
+	best, floor := make([]scored, 0, limit), float32(1e-12)
 	for _, id := range a.used {
-		best = offer(best, limit, scored{id, a.values[id]})
+		value := a.values[id]
+		if score != nil {
+			value = score(id, value)
+		}
+		if value >= floor {
+			if best = offer(best, limit, scored{id, value}); len(best) == limit {
+				floor = best[limit-1].value
+			}
+		}
 	}
-	a.reset()
 	return best
 }

@@ -86,7 +86,7 @@ func (j *job) standard(terms [][]unit) [][]candidate {
 			axisOf[stem], axes = int32(axes), axes+1
 		}
 	}
-	source, target := j.sourceCounts.tables[windowTable], j.targetCounts.tables[windowTable]
+	source, target := j.source.takeCounts().tables[windowTable], j.target.takeCounts().tables[windowTable]
 	sourceMargins, targetMargins := marginsOf(source), marginsOf(target)
 	stems := j.target.commonest(j.target.rareBelow(), len(j.target.Stems))
 	vectors := make([][]scored, len(stems))

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ type mineFlags struct {
 	corpusFlags
 	output, format, words, method, weighting string
 	counts                                   []string
+	asJSON                                   bool
 	top, terms                               int
 }
 
@@ -61,7 +63,9 @@ probability that the translation is right; with --method standard it is a cosine
 	flags.StringArrayVar(&f.counts, "counts", nil, "a `file` of co-occurrence counts made earlier from one side's documents, or from a shard of them (repeats)")
 	flags.StringVar(&f.format, "format", "", "one of "+listOf(lexicon.Formats)+" (default: by the name of -o, else tsv)")
 	flags.StringVarP(&f.output, "output", "o", "", "the `file` to write (default: standard output)")
+	flags.BoolVar(&f.asJSON, "json", false, "print one JSON object a row")
 	cmd.MarkFlagsMutuallyExclusive("words", "terms")
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
 	return cmd
 }
 
@@ -70,6 +74,9 @@ func listOf[Name ~string](names []Name) string {
 }
 
 func (f *mineFlags) check(cmd *cobra.Command) error {
+	if f.asJSON {
+		f.format = string(lexicon.JSONLines)
+	}
 	if f.format == "" {
 		f.format = string(lexicon.FormatOf(f.output))
 	}
@@ -102,6 +109,8 @@ func (f *mineFlags) mine(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	// The heap is a few large arrays without pointers, so collecting often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	note := newMeter(cmd.ErrOrStderr()).note
 	options := lexicon.Options{Method: lexicon.Method(f.method), Weighting: lexicon.Weighting(f.weighting), Top: f.top, Note: note}
 	var terms []string
@@ -117,12 +126,17 @@ func (f *mineFlags) mine(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if f.words == "" {
+		if terms = lexicon.Terms(c, f.terms); len(terms) == 0 {
+			return files.Place{Path: f.source[0]}.Errorf("add documents, or list the terms in --words", "no term comes back often enough to be found")
+		}
+	}
 	pairs, err := lexicon.Mine(c, terms, options)
 	if err != nil {
 		return err
 	}
 	if missing := untranslated(terms, pairs); len(missing) > 0 {
-		note(fmt.Sprintf("%d of %d terms have no candidate, since the documents give no evidence for them: %s",
+		note(fmt.Sprintf("%d of %d terms have no candidate, being stop words or too rare in the documents: %s",
 			len(missing), len(terms), strings.Join(missing, ", ")))
 	}
 	return writeResult(cmd, f.output, func(w io.Writer) error {
