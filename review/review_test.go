@@ -206,7 +206,7 @@ func TestTheSheetGoesOutAndComesBack(t *testing.T) {
 	}
 	filled := strings.NewReplacer(
 		`"vol depuis city(Londres)"`, `"départ de city(Londres)"`, `"","cancel my trip"`, `"OK","cancel my trip"`,
-		`"annule la réservation"`, `""`, `"vol de city(Boston)"`, `"de city(Boston)"`,
+		`"annule la réservation"`, `""`, `"vol de city(Boston)"`, `"de city(Boston)"`, `"'-2+3","","sum"`, `"1","","sum"`,
 	).Replace(out.String())
 	for broken, message := range map[string]string{
 		strings.Replace(filled, `"OK"`, `"maybe"`, 1):           `the verdict is "maybe"; write ok or no`,
@@ -220,7 +220,7 @@ func TestTheSheetGoesOutAndComesBack(t *testing.T) {
 	}
 	must(decide(r, "fly from Boston", Decision{Action: Reject}))
 	saved := "Revue;;\n" + strings.ReplaceAll(strings.TrimPrefix(filled, "\ufeff"), `","`, `";"`)
-	if got := must(read(saved)); got.Accepted != 1 || got.Edited != 1 || got.Rejected != 1 || len(got.Skipped) != 1 {
+	if got := must(read(saved)); got.Accepted != 1 || got.Edited != 1 || got.Rejected != 1 || len(got.Skipped) != 2 {
 		t.Errorf("got %+v", got)
 	}
 	if got := shown(r, "fly from London"); got != "edited: départ de city=London(Londres)" || must(read(saved)).Step != "" {

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"calque/internal/files"
 	"calque/nlu"
@@ -93,6 +94,9 @@ const maxTitleRows = 20
 
 func parseSheet(name, content string) (rows []sheetRow, err error) {
 	place := files.Place{Path: name}
+	if !strings.Contains(content, "\r\n") {
+		content = strings.ReplaceAll(content, "\r", "\n") // as Excel's Macintosh CSV ends its lines
+	}
 	for line := range strings.Lines(content) {
 		if place.Line++; place.Line > maxTitleRows {
 			break
@@ -201,6 +205,8 @@ func (r *Review) sheetDecision(row sheetRow) (d *line, skipped string, err error
 		return nil, "", nil
 	case it.revision() != key[1]:
 		return nil, fmt.Sprintf("%q was changed by someone else since the sheet was made", it.source.Text), nil
+	case action == Edit && row.verdict == "" && !strings.ContainsFunc(row.translation, unicode.IsLetter):
+		return nil, fmt.Sprintf("%q may be a number or date that the spreadsheet rewrote; write ok beside it if it is meant", row.translation), nil
 	case action == Accept && len(it.rows) == 0:
 		return nil, "", row.place.Errorf("write one, or change the verdict", "there is no translation to accept")
 	case action != Edit:
