@@ -4,10 +4,10 @@
 package testenv
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	_ "pgregory.net/rapid" // registers the flags that init sets
@@ -19,19 +19,23 @@ func init() {
 }
 
 // Root returns the repository's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// root is found from the folder in which tests start, since a build with -trimpath knows no paths.
+var root = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "cmd", "calque")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
 
 // Shared returns a path under the shared data folder: $CALQUE_SHARED, or else ../shared.
 func Shared(t testing.TB, path string) string {
 	t.Helper()
-	root := os.Getenv("CALQUE_SHARED")
-	if root == "" {
-		root = filepath.Join(Root(), "..", "shared")
-	}
-	path = filepath.Join(root, path)
+	path = filepath.Join(cmp.Or(os.Getenv("CALQUE_SHARED"), filepath.Join(root, "..", "shared")), path)
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "the shared data; set CALQUE_SHARED to its folder")
 	}
