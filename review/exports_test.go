@@ -5,12 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"calque/grammar/srgs"
 	"calque/internal/testenv"
-	"calque/nlu/format"
 )
-
-func init() { format.Register(srgs.XML, srgs.ABNF) }
 
 func TestRealExportsKeepAnEditAndThenStayStill(t *testing.T) {
 	for _, name := range []string{

@@ -10,11 +10,14 @@ import (
 
 	"calque/internal/files"
 	"calque/nlu"
+	"calque/nlu/format"
 	"calque/nlu/format/adapter"
 	"calque/text"
 )
 
-// XML and ABNF are the two forms as dataset formats, for format.Register.
+func init() { format.Register(XML, ABNF) }
+
+// XML and ABNF are the two forms as dataset formats.
 var (
 	XML  = newFormat("srgs-xml", "srgs-abnf", ".grxml", xmlStart, true)
 	ABNF = newFormat("srgs-abnf", "srgs-xml", ".gram", abnfStart, false)

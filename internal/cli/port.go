@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +17,6 @@ import (
 	"calque/review"
 	"calque/text/morph"
 	"calque/translate/engines"
-	"calque/translate/remote"
 )
 
 func init() { commands = append(commands, newPortCommand) }
@@ -159,28 +157,13 @@ func (c *portCall) check(cmd *cobra.Command) error {
 	return c.checkMethod(cmd, &c.base)
 }
 
-// describeEngine names the translators and lexicons for the record, with no path and no secret.
 func (c *portCall) describeEngine(lang string) (map[string]string, error) {
-	engine := map[string]string{}
-	for _, name := range c.names {
-		if name = forLanguage(name, lang); remote.IsAddress(name) {
-			name = fmt.Sprintf("server-%.4x", sha256.Sum256([]byte(name)))
-		}
-		engine["translator"] = strings.TrimSpace(engine["translator"] + " " + filepath.Base(name))
-	}
-	for _, path := range c.lexicons {
-		content, err := files.Read(forLanguage(path, lang))
-		if err != nil {
-			return nil, err
-		}
-		lines := strings.ReplaceAll(string(content), "\r\n", "\n")
-		engine["lexicon"] = fmt.Sprintf("%.6x", sha256.Sum256([]byte(engine["lexicon"]+lines)))
+	engine, err := c.engineOptions(lang).Describe()
+	if err != nil {
+		return nil, err
 	}
 	for _, path := range c.bitexts {
 		engine["bitext"] = strings.TrimSpace(engine["bitext"] + " " + filepath.Base(forLanguage(path, lang)))
-	}
-	if c.float {
-		engine["float"] = "true"
 	}
 	return engine, nil
 }

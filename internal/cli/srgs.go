@@ -7,10 +7,7 @@ import (
 
 	"calque/grammar/srgs"
 	"calque/nlu"
-	"calque/nlu/format"
 )
-
-func init() { format.Register(srgs.XML, srgs.ABNF) }
 
 // engineFor returns the engine to train, which is the grammar when the output is an SRGS file.
 func engineFor(cmd *cobra.Command, engine, output string) (string, error) {

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"calque/dict"
 	"calque/translate/engines"
 )
 
@@ -31,20 +30,20 @@ func (f *translatorFlags) open(cmd *cobra.Command, to string, progress *meter) (
 	if to == string(f.from) {
 		return nil, usagef("--from and --to are both %s; name the language to translate into with --to", to)
 	}
-	options := engines.Options{
-		From: string(f.from), To: to, Float: f.float, Caching: f.caching, Note: progress.note,
-		Progress: func(file string, done, total int64) { progress.update("Downloading "+file, done, total) },
-	}
+	options := f.engineOptions(to)
+	options.Note = progress.note
+	options.Progress = func(file string, done, total int64) { progress.update("Downloading "+file, done, total) }
+	defer progress.finish()
+	return engines.Open(cmd.Context(), options)
+}
+
+func (f *translatorFlags) engineOptions(to string) engines.Options {
+	options := engines.Options{From: string(f.from), To: to, Float: f.float, Caching: f.caching}
 	for _, name := range f.names {
 		options.Names = append(options.Names, forLanguage(name, to))
 	}
 	for _, path := range f.lexicons {
-		entries, err := dict.ReadBetween(forLanguage(path, to), options.From, to)
-		if err != nil {
-			return nil, err
-		}
-		options.Lexicon = append(options.Lexicon, entries...)
+		options.Lexicons = append(options.Lexicons, forLanguage(path, to))
 	}
-	defer progress.finish()
-	return engines.Open(cmd.Context(), options)
+	return options
 }

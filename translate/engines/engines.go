@@ -3,9 +3,11 @@ package engines
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,15 +37,38 @@ type Options struct {
 	From, To string // BCP 47 tags
 	// Names are values of --translator. Several vote together; none picks the pair's OPUS-MT model.
 	Names []string
-	// Lexicon is soft evidence for words that a translator does not know, the best translation first.
-	Lexicon []dict.Entry
-	Caching Caching
+	// Lexicons are paths of dictionaries: soft evidence for words that a translator does not know.
+	Lexicons []string
+	Caching  Caching
 	// Float runs neural models in float32: slow, and equal to the transformers library.
 	Float bool
 	// Progress, if set, follows each download, in bytes.
 	Progress func(file string, done, total int64)
 	// Note, if set, gets what the user should know: a fallback, or a wait.
 	Note func(message string)
+}
+
+// Describe names the translators and lexicons for a port's record, with no path and no secret.
+func (o Options) Describe() (map[string]string, error) {
+	described := map[string]string{}
+	for _, name := range o.Names {
+		if remote.IsAddress(name) {
+			name = fmt.Sprintf("server-%.4x", sha256.Sum256([]byte(name)))
+		}
+		described["translator"] = strings.TrimSpace(described["translator"] + " " + filepath.Base(name))
+	}
+	for _, path := range o.Lexicons {
+		content, err := files.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		lines := strings.ReplaceAll(string(content), "\r\n", "\n")
+		described["lexicon"] = fmt.Sprintf("%.6x", sha256.Sum256([]byte(described["lexicon"]+lines)))
+	}
+	if o.Float {
+		described["float"] = "true"
+	}
+	return described, nil
 }
 
 // Engine is an open translator. It is safe for concurrent use.
@@ -70,13 +95,21 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if len(names) == 0 {
 		names = []string{""}
 	}
+	var lexicon []dict.Entry
+	for _, path := range options.Lexicons {
+		entries, err := dict.ReadBetween(path, options.From, options.To)
+		if err != nil {
+			return nil, err
+		}
+		lexicon = append(lexicon, entries...)
+	}
 	engine := &Engine{}
 	var members []translate.Translator
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
 			continue
 		}
-		member, err := engine.open(ctx, name, options)
+		member, err := engine.open(ctx, name, lexicon, options)
 		if err != nil {
 			return nil, errors.Join(err, engine.Close())
 		}
@@ -87,7 +120,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 }
 
 // open returns one translator, with its cache and the lexicon.
-func (e *Engine) open(ctx context.Context, name string, options Options) (t translate.Translator, err error) {
+func (e *Engine) open(ctx context.Context, name string, lexicon []dict.Entry, options Options) (t translate.Translator, err error) {
 	isCached := options.Caching == CacheAll
 	switch {
 	case remote.IsAddress(name):
@@ -103,12 +136,12 @@ func (e *Engine) open(ctx context.Context, name string, options Options) (t tran
 		// A cache would hide the sentences that the files lack.
 		isCached = false
 	case name != "" && phrase.IsModel(name):
-		model, err := phrase.Open(name, phrase.Options{From: options.From, To: options.To, Lexicon: options.Lexicon})
+		model, err := phrase.Open(name, phrase.Options{From: options.From, To: options.To, Lexicon: lexicon})
 		if err != nil {
 			return nil, err
 		}
 		// It weighs the lexicon in its own search, and is faster than the cache.
-		t, options.Lexicon, isCached, e.closers = model, nil, false, append(e.closers, model.Close)
+		t, lexicon, isCached, e.closers = model, nil, false, append(e.closers, model.Close)
 	default:
 		model, err := neural.Open(ctx, neural.Options{From: options.From, To: options.To, Model: name, Float: options.Float, Progress: options.Progress, Note: options.Note})
 		if err != nil {
@@ -121,7 +154,7 @@ func (e *Engine) open(ctx context.Context, name string, options Options) (t tran
 			return nil, err
 		}
 	}
-	return translate.WithLexicon(t, options.Lexicon, options.To), nil
+	return translate.WithLexicon(t, lexicon, options.To), nil
 }
 
 const mosesPrefix = "moses:"
