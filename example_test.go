@@ -56,12 +56,12 @@ func ExampleMineLexicon() {
 		From: "en", Source: []string{"examples/help/en"},
 		To: "fr", Target: []string{"examples/help/fr"},
 		Dictionaries: []string{"examples/en-fr.tsv"},
-	}, "passenger")
+	}, "reservation")
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(pairs[0].Source, pairs[0].Target)
-	// Output: passenger passager
+	// Output: reservation réservation
 }
 
 func ExampleOpenIndex() {

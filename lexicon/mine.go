@@ -30,6 +30,9 @@ var Methods = []Method{Ranked, Standard}
 // DefaultTop is the number of candidates for a term, unless Options says otherwise.
 const DefaultTop = 20
 
+// DefaultTerms is how many of a domain's own terms make a glossary, unless the user says otherwise.
+const DefaultTerms = 500
+
 // Options steers Mine. The zero value is the default.
 type Options struct {
 	Method    Method

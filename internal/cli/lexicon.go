@@ -56,7 +56,7 @@ probability that the translation is right; with --method standard it is a cosine
 	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.words, "words", "", "a `file` of terms to translate, one a line, in the first column (default: the domain's own terms)")
-	flags.IntVar(&f.terms, "terms", 500, "without --words, the most terms to find")
+	flags.IntVar(&f.terms, "terms", lexicon.DefaultTerms, "without --words, the most terms to find")
 	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("the most candidates for a term (default %d with --words, else %d)", lexicon.DefaultTop, glossaryTop))
 	flags.StringVar(&f.method, "method", string(lexicon.Methods[0]), "one of "+listOf(lexicon.Methods))
 	flags.StringVar(&f.weighting, "weighting", string(lexicon.Weightings[0]), "for --method standard, one of "+listOf(lexicon.Weightings))
