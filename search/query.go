@@ -143,7 +143,7 @@ func (u *unit) settle() {
 func (u *unit) set() index.Set {
 	set := index.Set{Weight: float32(u.weight), Members: make([]index.Member, len(u.synonyms))}
 	for n, s := range u.synonyms {
-		set.Members[n] = index.Member{Postings: s.postings, Weight: float32(math.Pow(s.weight, memberPower) / math.Pow(u.synonyms[0].weight, topPower))}
+		set.Members[n] = index.Member{Postings: s.postings, Weight: float32(s.weight)}
 	}
 	return set
 }

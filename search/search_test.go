@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -137,6 +138,21 @@ func TestThePapersWeights(t *testing.T) {
 	}
 	if want := []string{"cartes>card 25", "cartes>game 0.4", "Boston>Boston 25"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestThePapersScores(t *testing.T) {
+	docs := []string{"a: card card game", "b: game", "c: zebra zebra zebra zebra"}
+	options := Options{From: "fr", Dictionaries: french, Lexicons: resource("mined.tsv", "carte=game=0.4")}
+	for model, want := range map[Model]float64{
+		// The collection has 8 terms. The second word occurs nowhere, so it counts as half an occurrence.
+		Indri: (math.Log((25*2+0.4+2500*(25*2+0.4*2)/8)/(3+2500)) + math.Log(2500*0.5/8/(3+2500))) / 2,
+		Plain: math.Log(1+(3-1.8+0.5)/(1.8+0.5)) * 2.4 / (2.4 + 1.2*(0.25+0.75*3/(8./3))),
+	} {
+		options.Model = model
+		if got := ask(t, searcher(t, "en", options, docs...), "carte licorne").Hits[0]; got.ID != "a" || math.Abs(float64(got.Score)-want) > 1e-5 {
+			t.Errorf("%s: %s scores %v, want a at %v", model, got.ID, got.Score, want)
+		}
 	}
 }
 

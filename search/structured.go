@@ -39,7 +39,20 @@ func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
 	q.discountPhrases()
 	q.mixTranslator()
 	q.weigh()
-	return q.index.BM25(append(q.sets(), q.neighbourSets()...), k1, lengthB, k)
+	sets := append(q.sets(), q.neighbourSets()...)
+	for _, set := range sets {
+		flatten(set.Members)
+	}
+	return q.index.BM25(sets, k1, lengthB, k)
+}
+
+// flatten turns probabilities, best first, into what an occurrence counts for. Several translations
+// are often right at once, so each deserves more than its share.
+func flatten(members []index.Member) {
+	best := float64(members[0].Weight)
+	for n, member := range members {
+		members[n].Weight = float32(math.Pow(float64(member.Weight), memberPower) / math.Pow(best, topPower))
+	}
 }
 
 func (q *query) discountPhrases() {
