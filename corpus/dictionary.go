@@ -26,7 +26,7 @@ func NewDictionary(entries []dict.Entry, from, to string) *Dictionary {
 	pairs := make([]StemPair, len(entries))
 	inBlocks(len(entries), 1024, func(_, first, end int) {
 		for n := first; n < end; n++ {
-			pairs[n] = StemPair{loneStem(source, entries[n].Source), loneStem(target, entries[n].Target)}
+			pairs[n] = StemPair{source.Stem(LoneWord(source, entries[n].Source)), target.Stem(LoneWord(target, entries[n].Target))}
 		}
 	})
 	return &Dictionary{from, to, entries, distinct(slices.DeleteFunc(pairs, func(p StemPair) bool {
@@ -34,13 +34,13 @@ func NewDictionary(entries []dict.Entry, from, to string) *Dictionary {
 	}))}
 }
 
-// loneStem returns the stem of a term's only content word, or "".
-func loneStem(language *stem.Language, term string) string {
+// LoneWord returns the normal form of a term's only content word, or "".
+func LoneWord(language *stem.Language, term string) string {
 	words := slices.DeleteFunc(text.Words(term), func(word text.Token) bool { return language.IsStop(word.Norm) })
 	if len(words) != 1 || !isWord(words[0].Kind) {
 		return ""
 	}
-	return language.Stem(words[0].Norm)
+	return words[0].Norm
 }
 
 // distinct drops, in place, each item that came before.

@@ -2,13 +2,13 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"sync"
 
 	"calque/documents"
-	"calque/internal/files"
 )
 
 // Method is a way to improve a corpus.
@@ -44,6 +44,7 @@ type Options struct {
 	Words     int
 	Depth     float64 // θ, for Cluster
 	Threshold float64 // for Greedy
+	Seed      uint64  // for Random
 	// Progress, if not nil, is told how far a long stage has come.
 	Progress func(stage string, done, total int64)
 }
@@ -98,7 +99,7 @@ func (c *Candidates) Improve(o Options) (Choice, error) {
 	case Cluster, Greedy:
 		return c.asPublished(o, cmp.Or(o.Words, math.MaxInt))
 	case Random:
-		return c.AddAtRandom(budget, 1), nil
+		return c.addAtRandom(budget, o.Seed), nil
 	}
 	return Choice{}, fmt.Errorf("there is no method %q; choose among %v", o.Method, Methods)
 }
@@ -108,8 +109,7 @@ func (c *Corpus) WordsOf(chosen Selection) int {
 	return c.Source.Words(chosen[SourceHalf]) + c.Target.Words(chosen[TargetHalf])
 }
 
-// AddAtRandom is the method Random with a given seed.
-func (c *Candidates) AddAtRandom(words int, seed uint64) Choice {
+func (c *Candidates) addAtRandom(words int, seed uint64) Choice {
 	random := newRandom(seed)
 	order := Selection{shuffled(c.Pool[SourceHalf], random), shuffled(c.Pool[TargetHalf], random)}
 	return Choice{Method: Random, Kept: c.Base, Added: c.spend(words, c.Base, firstOf(order))}
@@ -163,8 +163,11 @@ func (c *Candidates) VocabularyKept(chosen Selection) float64 {
 	return share(kept, all)
 }
 
+// ErrEmptyCore is the error of a method that would keep nothing of a side.
+var ErrEmptyCore = errors.New("the comparable core is empty")
+
 func emptyCore(remedy, cause string, args ...any) error {
-	return files.Place{}.Errorf(remedy, "the comparable core is empty: "+cause, args...)
+	return fmt.Errorf("%w: %s; %s", ErrEmptyCore, fmt.Sprintf(cause, args...), remedy)
 }
 
 // without returns the documents that are not among some others.

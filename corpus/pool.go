@@ -83,6 +83,9 @@ type PoolCount struct {
 	Candidates int `json:"candidates"` // those left after pruning
 }
 
+// Pruned reports whether there were more documents than could be held.
+func (c PoolCount) Pruned() bool { return c.Candidates < c.Documents-c.Repeated }
+
 // ReadPool reads a pool once, in bounded memory, and returns its candidates in their order.
 func (c *Corpus) ReadPool(pool Pool) (candidates [2][]documents.Document, counts [2]PoolCount, err error) {
 	var errs [2]error

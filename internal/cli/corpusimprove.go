@@ -44,6 +44,7 @@ documents that were left out, and report.html.`,
 	flags.IntVar(&call.options.Words, "add-words", 0, "the most words to add (default: as many as the corpus has; no limit for cluster and greedy)")
 	flags.Float64Var(&call.options.Depth, "depth", corpus.DefaultDepth, "for cluster, θ: keep what lies at this share of the tree's depth, or deeper")
 	flags.Float64Var(&call.options.Threshold, "threshold", corpus.DefaultThreshold, "for greedy, the least M of a pair")
+	flags.Uint64Var(&call.options.Seed, "seed", 1, "for random, the seed")
 	flags.StringArrayVar(&call.scoreFiles, "pool-scores", nil, "a `file` that corpus rank wrote for this corpus (repeats)")
 	flags.StringVarP(&call.output, "output", "o", "", "the `folder` to write")
 	flags.BoolVar(&call.asJSON, "json", false, "print the report as one JSON object")
@@ -111,8 +112,8 @@ func (call *improveCall) run(cmd *cobra.Command) error {
 		if count.Repeated > 0 {
 			meter.note(fmt.Sprintf("the pool's %s: passed over %d documents that repeat the corpus or each other", corpus.Half(h), count.Repeated))
 		}
-		if fresh := count.Documents - count.Repeated; count.Candidates < fresh {
-			meter.note(fmt.Sprintf("the pool's %s: pruned %d documents to %d candidates", corpus.Half(h), fresh, count.Candidates))
+		if count.Pruned() {
+			meter.note(fmt.Sprintf("the pool's %s: pruned %d documents to %d candidates", corpus.Half(h), count.Documents-count.Repeated, count.Candidates))
 		}
 	}
 	call.options.Progress = meter.update
