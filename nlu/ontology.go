@@ -9,7 +9,7 @@ import (
 )
 
 // A slot with no list and no canonical values is closed when it has at most this many distinct
-// values, and they either repeat or are all short.
+// values, and they either repeat or are all short. One example is too little to tell.
 const (
 	maxClosedValues    = 25
 	minClosedRepeats   = 2
@@ -167,7 +167,7 @@ func (c *Concept) looksClosed() bool {
 	if mapped > 0 && mapped*maxClosedValues >= len(c.Forms) {
 		return true
 	}
-	return uses > 0 && len(c.Forms) <= maxClosedValues && (allShort || uses >= minClosedRepeats*len(c.Forms))
+	return uses > 1 && len(c.Forms) <= maxClosedValues && (allShort || uses >= minClosedRepeats*len(c.Forms))
 }
 
 func addName(sorted []string, name string) []string {

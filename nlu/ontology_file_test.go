@@ -12,7 +12,8 @@ import (
 )
 
 func travelOntology() *Ontology {
-	return InferOntology(&Dataset{Utterances: []Utterance{Example("", "to PLACE(CITY(Boston)) on BRAND(Delta)")}})
+	u := Example("", "to PLACE(CITY(Boston)) on BRAND(Delta)")
+	return InferOntology(&Dataset{Utterances: []Utterance{u, u}})
 }
 
 func TestOverlayChangesOnlyWhatTheFileSays(t *testing.T) {
@@ -32,9 +33,9 @@ concepts:
 		t.Errorf("warnings %s, want %s", got, want)
 	}
 	for label, want := range map[string]string{
-		"BRAND":  "&{false true  [] [] map[delta:{Delta  1}]}",
-		"CITY":   "&{true false  [] [PLACE] map[boston:{boston BOS 1} no:{no  0} null:{null 007 0} yes:{yes 007 0}]}",
-		"PLACE":  "&{true false  [] [ORIGIN] map[boston:{Boston  1}]}",
+		"BRAND":  "&{false true  [] [] map[delta:{Delta  2}]}",
+		"CITY":   "&{true false  [] [PLACE] map[boston:{boston BOS 2} no:{no  0} null:{null 007 0} yes:{yes 007 0}]}",
+		"PLACE":  "&{true false  [] [ORIGIN] map[boston:{Boston  2}]}",
 		"ORIGIN": "&{false false  [] [] map[]}",
 	} {
 		if got := fmt.Sprint(o.Concepts[label]); got != want {

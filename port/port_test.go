@@ -40,6 +40,13 @@ func mustPort(t interface{ Fatal(...any) }, data *nlu.Dataset, script lines, opt
 		options.To = "fr"
 	}
 	options.Translator = &translatetest.Script{Lines: script}
+	if options.Ontology == nil {
+		// Most cases have one example, which would leave its slots open and their values unchecked.
+		options.Ontology = nlu.InferOntology(data)
+		for _, concept := range options.Ontology.Concepts {
+			concept.Closed = concept.Closed || len(concept.Forms) == 1
+		}
+	}
 	result, err := Port(context.Background(), data, options)
 	if err != nil {
 		t.Fatal(err)
@@ -100,6 +107,16 @@ func TestHardCases(t *testing.T) {
 				t.Errorf("%s by %q:\n got %s\nwant %s", c.source, options.Method, got, c.want)
 			}
 		}
+	}
+}
+
+func TestOneExampleLeavesASlotOpen(t *testing.T) {
+	script := lines{"say hello": {"Dire/0 bonjour/1."}, "send hello": {"Envoyer/0 bonjour/1."}, "hello": {"bonjour"}}
+	for want, data := range map[string]*nlu.Dataset{
+		"dire message(bonjour)": dataset("say message(hello)"),
+		"dire message=hello(bonjour) | envoyer message=hello(bonjour)": dataset("say message(hello)", "send message(hello)"),
+	} {
+		expect(t, mustPort(t, data, script, Options{Ontology: nlu.InferOntology(data), Without: []Part{Varying}}), want)
 	}
 }
 

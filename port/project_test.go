@@ -11,7 +11,7 @@ import (
 )
 
 func TestProjectKeepsTextsAndIDs(t *testing.T) {
-	data := dataset("the color(red) car", "untranslated", "A(one) B(two)")
+	data := dataset("the color=red(red) car", "untranslated", "A(one) B(two)")
 	translations := []nlu.Utterance{{ID: "9", Text: "orphelin"}, {ID: "3", Text: "douze"}, {ID: "1", Text: "La  voiture ROUGE !"}}
 	script := &translatetest.Script{Lines: lines{"the red car": {"La/0  voiture/2 ROUGE/1 !"}}}
 	got, err := Project(context.Background(), data, translations, Options{From: "en", To: "fr", Translator: script})

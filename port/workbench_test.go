@@ -70,7 +70,7 @@ func TestWorkbenchTagsOvergeneratedParents(t *testing.T) {
 		t.Fatal(err)
 	}
 	others, err := w.Overgenerate(data.Utterances[:1], 5)
-	if got := tried(t, w, Trial{Examples: others[0]}); err != nil || got != `vers PLACE="Denver center"(centre CITY(Denver))` {
+	if got := tried(t, w, Trial{Examples: others[0]}); err != nil || got != "vers PLACE(centre CITY(Denver))" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

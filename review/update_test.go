@@ -167,7 +167,7 @@ func TestASourceChangesAfterItsCorrection(t *testing.T) {
 		{"cancel: Cancel my trip!", "edited: annule mon périple", ""},
 		{"stop: cancel my trip", "edited: annule mon périple", ""},
 		{"cancel: cancel my whole trip", "pending: annule mon périple: annule tout mon voyage", "is kept beside the new translation"},
-		{"cancel: cancel my what(trip)", "pending: annule mon what=trip(voyage)", "offers that as a candidate"},
+		{"cancel: cancel my what(trip)", "pending: annule mon what(voyage)", "offers that as a candidate"},
 		{"cancel: where is my bag", "pending: où est mon sac", `so is its correction "annule mon périple"`},
 	} {
 		p := newProject(t, "rasa", ".yml", trip...)
