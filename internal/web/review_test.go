@@ -30,15 +30,15 @@ const (
 
 var translations = map[string]map[string][]string{
 	"fr": {
-		"London":                   {"Londres/0"},
-		"fly to London":            {"voler/0 vers/1 Londres/2", "aller/0 à/1 Londres/2"},
-		"fly to Boston":            {"voler/0 vers/1 Boston", "aller/0 à/1 Boston"},
+		"London":                  {"Londres/0"},
+		"fly to London":           {"voler/0 vers/1 Londres/2", "aller/0 à/1 Londres/2"},
+		"fly to Boston":           {"voler/0 vers/1 Boston", "aller/0 à/1 Boston"},
 		"weather in London today": {"météo/0 pour/1 Londres/2 maintenant/3"},
-		"hall":                     {"entrée/0"},
-		"light the hall now":       {"éclairer/0 l'/1entrée/2 tout de suite/3"},
+		"hall":                    {"entrée/0"},
+		"light the hall now":      {"éclairer/0 l'/1entrée/2 tout de suite/3"},
 	},
 	"ar": {
-		"London":                   {"لندن/0"},
+		"London":                  {"لندن/0"},
 		"weather in London today": {"الطقس/0 في/1 لندن/2 هذا اليوم/3"},
 	},
 }

@@ -1,7 +1,7 @@
 // Draws the chosen group: each source beside its translation, and the choices for the chosen item.
 
 import { count, h, inLanguage, languageName, percent } from "../dom.js";
-import { colourOf, utterance } from "../spans.js";
+import { colourOf, slotOf, toMarks, utterance } from "../spans.js";
 import { editor, savedRows } from "./editor.js";
 import { button } from "./keys.js";
 import { template } from "./queue.js";
@@ -73,6 +73,7 @@ function candidates(item, page) {
 }
 
 function terms(item, page) {
+  const leaves = toMarks(item.source).filter(({ depth }, i, marks) => !(marks[i + 1]?.depth > depth));
   function term(term, i) {
     const key = termKey(item, term);
     const input = h("input", {
@@ -88,7 +89,7 @@ function terms(item, page) {
     });
     const fix = () => page.commands.fixTerm(term, input.value);
     const label = term.uses > 1 ? `Fix all ${term.uses.toLocaleString("en")}` : "Fix";
-    return h("li", {}, h("span.slot", { ...colourOf(term.label), ...inLanguage(page.info.from) }, term.source), input, button(label, "", fix));
+    return h("li", {}, h("span.slot", { ...colourOf(slotOf(leaves[i])), ...inLanguage(page.info.from) }, term.source), input, button(label, "", fix));
   }
   return item.terms.length > 0 && section(["Terms ", h("kbd", {}, "T")], h("ul.terms", {}, item.terms.map(term)));
 }

@@ -9,7 +9,8 @@ const PAGE = 40;
 const LOOKAHEAD = 10;
 
 /** The template as its first example spells it. */
-export function template({ items: [{ source }] }, info) {
+export function template({ kind, items: [{ source }] }, info) {
+  if (kind === "entry") return h("span.template", inLanguage(info.from), source.text.replaceAll("\n", " · "));
   const marks = toMarks(source).filter(({ depth }) => depth === 0);
   const parts = marks.map((mark, i) => [source.text.slice(marks[i - 1]?.end ?? 0, mark.start), h("span.slot", colourOf(slotOf(mark)), slotOf(mark))]);
   return h("span.template", inLanguage(info.from), parts, source.text.slice(marks.at(-1)?.end ?? 0));
