@@ -128,25 +128,35 @@ func (r *Review) Progress() (Progress, error) {
 
 // Dataset returns the port with the decisions applied.
 func (r *Review) Dataset() (*nlu.Dataset, error) {
+	before, err := view(r, func() (*ledger, error) { return r.ledger, nil })
+	if err != nil {
+		return nil, err
+	}
+	// A large source takes seconds to read, for which decisions should not wait. If it has moved on,
+	// the record is enough.
+	_, source, _ := before.readSource()
 	return view(r, func() (*nlu.Dataset, error) {
-		_, source, _ := r.readSource() // the record is enough, if the source has moved on
+		if r.ledger != before {
+			source = nil
+		}
 		data, _ := r.dataset(source)
 		return data, nil
 	})
 }
 
-// readSource returns what the record was made from, and fails if that has changed.
-func (r *Review) readSource() (*format.Document, *nlu.Dataset, error) {
-	if r.Source == "" {
+// readSource returns what the record was made from, and fails if that has changed. It uses
+// nothing that a decision alters.
+func (l *ledger) readSource() (*format.Document, *nlu.Dataset, error) {
+	if l.Source == "" {
 		return nil, nil, fmt.Errorf("the port's source was not a file: %w", errStale)
 	}
-	path := filepath.Join(filepath.Dir(r.stem), filepath.FromSlash(r.Source))
+	path := filepath.Join(filepath.Dir(l.stem), filepath.FromSlash(l.Source))
 	doc, err := format.Load(path, format.Options{})
 	if err != nil {
 		return nil, nil, fmt.Errorf("%v: %w", err, errStale)
 	}
-	data, err := doc.Dataset(r.From)
-	if err != nil || !r.describes(data) {
+	data, err := doc.Dataset(l.From)
+	if err != nil || !l.describes(data) {
 		return nil, nil, fmt.Errorf("%s has changed since it was ported: %w", path, errStale)
 	}
 	return doc, data, nil
