@@ -76,11 +76,11 @@ def main() -> None:
         ):
             measured.setdefault(name, []).append((items, common.calque(*arguments, stdin=stdin).usage))
     table = [
-        [name, f"{items:,}", *(f"{u.wall:.2f}" for u in (small, large)), large.cpu / small.cpu]
+        [name, f"{items:,}", *(f"{u.wall:.2f}" for u in (small, large)), large.cpu, large.cpu / small.cpu]
         + [round(u.peak_mb) for u in (small, large)]
         for name, ((items, large), (_, small)) in measured.items()
     ]
-    common.print_table(["command", "items", "a tenth, s", "all, s", "CPU ratio", "a tenth, MB", "all, MB"], table)
+    common.print_table(["command", "items", "a tenth, s", "all, s", "CPU s", "CPU ratio", "a tenth, MB", "all, MB"], table)
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ import (
 
 var (
 	suggestedLanguages = strings.Fields("ar da de en es fi fr fr-CA hi it ja ko nl pl pt pt-BR ro ru sv tr zh")
-	// choiceList matches "a, b or c" where it opens a flag's help or follows its colon. A choice may have a remark in brackets.
-	choiceList = regexp.MustCompile(`(?:^|: )((?:[a-z][a-z-]*, )*[a-z][a-z-]* or [a-z][a-z-]*)(?:$|;)`)
+	// choiceList matches "a, b or c" or "a, b, c" where it opens a flag's help, or follows its colon or "one of".
+	choiceList = regexp.MustCompile(`(?:^|: |one of )([a-z][a-z-]*(?:(?:, | or )[a-z][a-z-]*)+)(?:$|;)`)
 	remark     = regexp.MustCompile(` \([^)]*\)`)
 )
 

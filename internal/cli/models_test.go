@@ -43,10 +43,11 @@ func TestModels(t *testing.T) {
 
 func TestCompletion(t *testing.T) {
 	for call, want := range map[string]string{
-		"train --engine ":   "tagger\ngrammar\n",
-		"port --formality ": "formal\ninformal\n",
-		"port --to ":        "\nfr\n",
-		"mod":               "models\t",
+		"train --engine ":        "tagger\ngrammar\n",
+		"port --formality ":      "formal\ninformal\n",
+		"lexicon mine --method ": "ranked\nstandard\n",
+		"port --to ":             "\nfr\n",
+		"mod":                    "models\t",
 	} {
 		if got := succeed(t, "", append([]string{"__complete"}, strings.Split(call, " ")...)...).stdout; !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q", call, got, want)

@@ -57,7 +57,7 @@ responses:
   utter_faq/hours:
   - text: From nine,
       every day.  # folded
-    buttons: [{title: Thanks, payload: /thank}]
+    buttons: [{title: Thanks, payload: /thank}, {title: More, payload: tell me more}, {title: Stop, payload: stop_now}]
   - text: |-
       Hello {name}
       and welcome
@@ -106,7 +106,7 @@ nlu:
 responses:
   utter_faq/hours:
   - text: "FROM NINE, EVERY DAY."  # folded
-    buttons: [{title: THANKS, payload: /thank}]
+    buttons: [{title: THANKS, payload: /thank}, {title: MORE, payload: TELL ME MORE}, {title: STOP, payload: stop_now}]
   - text: |-
       HELLO {NAME}
       AND WELCOME

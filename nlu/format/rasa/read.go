@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -299,9 +300,9 @@ func (p *project) readList(f *dataFile, kind, name string, item *yaml.Node) erro
 // path: utter_greet[0].buttons[1].title.
 func (p *project) readPrompts(f *dataFile, id string, list *yaml.Node) {
 	for i, item := range items(list) {
-		for _, key := range []string{"text", "title", "subtitle"} {
+		for _, key := range []string{"text", "title", "subtitle", "payload"} {
 			text := get(item, key)
-			if text == nil || text.Kind != yaml.ScalarNode || strings.TrimSpace(text.Value) == "" {
+			if text == nil || text.Kind != yaml.ScalarNode || strings.TrimSpace(text.Value) == "" || key == "payload" && !isSpoken(text.Value) {
 				continue
 			}
 			prompt := nlu.Prompt{ID: fmt.Sprintf("%s[%d].%s", id, i, key), Text: text.Value, Place: f.place(text)}
@@ -315,4 +316,10 @@ func (p *project) readPrompts(f *dataFile, id string, list *yaml.Node) {
 			p.readPrompts(f, fmt.Sprintf("%s[%d].%s", id, i, key), get(item, key))
 		}
 	}
+}
+
+// isSpoken reports whether a button's payload is words that the parser will get, as if the user
+// had typed them, and not an /intent, an address or an IDENTIFIER.
+func isSpoken(payload string) bool {
+	return !strings.ContainsAny(payload, "/_=") && strings.ContainsFunc(payload, func(r rune) bool { return unicode.IsLetter(r) && !unicode.IsUpper(r) })
 }
