@@ -6,6 +6,7 @@ Tatoeba, Spanish MASSIVE, novels and tldr pages. The translator is the phrase-ba
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import common
@@ -59,9 +60,18 @@ def steps(data: Path, folder: Path, divisor: int, translator: Path) -> Iterator[
 
     pages, count = share("clir/tldr/docs.en.jsonl.gz")
     yield "search index", count, ["search", "index", pages, "-o", folder / "index"], None
-    (topics, asked), run = share("clir/tldr/topics.en.tsv"), folder / "run"
-    yield "search query", asked, ["search", "query", folder / "index", "--topics", topics, "-o", run], None
-    yield "search eval", asked, ["search", "eval", data / "clir" / "tldr" / "qrels.txt", run], None
+    topics, run = data / "clir" / "tldr" / "topics.en.tsv", folder / "run"
+    yield (
+        "search query, 2,074 topics",
+        count,
+        ["search", "query", folder / "index", "--topics", topics, "-o", run],
+        None,
+    )
+    yield "search eval", count, ["search", "eval", data / "clir" / "tldr" / "qrels.txt", run], None
+
+
+def plan(data: Path, divisor: int, translator: Path) -> list[Step]:
+    return list(steps(data, common.work_folder("scale", str(divisor)), divisor, translator))
 
 
 def main() -> None:
@@ -71,16 +81,19 @@ def main() -> None:
     translator = common.work_folder("scale", "1") / "smt"
     measured: dict[str, list[tuple[int, common.Usage]]] = {}
     for divisor in (1, 10):
-        for name, items, arguments, stdin in steps(
-            data, common.work_folder("scale", str(divisor)), divisor, translator
-        ):
+        # Another process makes the inputs, or its memory would count as each command's.
+        with ProcessPoolExecutor(1) as pool:
+            planned = pool.submit(plan, data, divisor, translator).result()
+        for name, items, arguments, stdin in planned:
             measured.setdefault(name, []).append((items, common.calque(*arguments, stdin=stdin).usage))
     table = [
         [name, f"{items:,}", *(f"{u.wall:.2f}" for u in (small, large)), large.cpu, large.cpu / small.cpu]
         + [round(u.peak_mb) for u in (small, large)]
         for name, ((items, large), (_, small)) in measured.items()
     ]
-    common.print_table(["command", "items", "a tenth, s", "all, s", "CPU s", "CPU ratio", "a tenth, MB", "all, MB"], table)
+    common.print_table(
+        ["command", "items", "a tenth, s", "all, s", "CPU s", "CPU ratio", "a tenth, MB", "all, MB"], table
+    )
 
 
 if __name__ == "__main__":
