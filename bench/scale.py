@@ -86,11 +86,10 @@ def main() -> None:
             planned = pool.submit(plan, data, divisor, translator).result()
         for name, items, arguments, stdin in planned:
             measured.setdefault(name, []).append((items, common.calque(*arguments, stdin=stdin).usage))
-    table = [
-        [name, f"{items:,}", *(f"{u.wall:.2f}" for u in (small, large)), large.cpu, large.cpu / small.cpu]
-        + [round(u.peak_mb) for u in (small, large)]
-        for name, ((items, large), (_, small)) in measured.items()
-    ]
+    table: list[list[common.Cell]] = []
+    for name, ((items, large), (_, small)) in measured.items():
+        times, peaks = [f"{u.wall:.2f}" for u in (small, large)], [round(u.peak_mb) for u in (small, large)]
+        table.append([name, f"{items:,}", *times, large.cpu, large.cpu / small.cpu, *peaks])
     common.print_table(
         ["command", "items", "a tenth, s", "all, s", "CPU s", "CPU ratio", "a tenth, MB", "all, MB"], table
     )

@@ -57,7 +57,7 @@ def command(name: str, arguments: Sequence[Path], options: dict[str, Any]) -> li
         for value in [] if values is None else several(values):
             spelled = os.fspath(value) if isinstance(value, os.PathLike) else value
             flags.append(f"--{option.replace('_', '-')}={spelled}")
-    return [binary(), *name.split(), *flags, "--", *map(os.fspath, arguments)]
+    return [binary(), *name.split(), *flags, "--", *(os.fspath(path) for path in arguments)]
 
 
 def failure(said: bytes, status: int) -> CalqueError:
