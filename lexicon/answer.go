@@ -17,7 +17,7 @@ const partOptions = 15
 
 // ranked returns the candidates of each term.
 func (j *job) ranked(typed []string, terms [][]unit) [][]candidate {
-	k := newComposer(j.newMiner(), j.sourceSyntax())
+	k := newComposer(j.newMiner())
 	var words []unit
 	at, parts := map[string]int{}, slices.Clone(terms)
 	for n, term := range terms {
@@ -62,6 +62,7 @@ func (j *job) ranked(typed []string, terms [][]unit) [][]candidate {
 
 // asWord turns a word's guesses into candidates. A likely one that is always part of the same
 // expression, where the source word is free, is followed by that: uplink, montante, liaison montante.
+// If the rest of it is a preposition, which may turn the meaning round, the expression comes first.
 func (j *job) asWord(k *composer, w unit, guesses []guess, hasStops bool) []candidate {
 	var all []candidate
 	for n, g := range guesses {
@@ -69,14 +70,20 @@ func (j *job) asWord(k *composer, w unit, guesses []guess, hasStops bool) []cand
 		if hasStops {
 			score /= 3 // "over time" is not "time"
 		}
-		all = append(all, j.wordCandidate(g.form, score))
+		word := j.wordCandidate(g.form, score)
+		word.text = k.cased(w, g.form)
 		if n < 3 && score > 0.1 && w.stem >= 0 {
 			if whole, share := k.to.expression(g.stem); share > 0.7 {
 				if _, own := k.from.expression(w.stem); own < share/2 {
-					all = append(all, whole.candidate(score/2))
+					longer := whole.candidate(score / 2)
+					if len(k.target.units(whole.text)) == 1 {
+						word.score, longer.score = longer.score, word.score
+					}
+					all = append(all, longer)
 				}
 			}
 		}
+		all = append(all, word)
 	}
 	return all
 }

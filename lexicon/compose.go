@@ -9,33 +9,7 @@ package lexicon
 import (
 	"slices"
 	"strings"
-
-	"calque/text"
 )
-
-// The features of a candidate phrase.
-const (
-	partsMean    = iota // of the parts' log probabilities
-	partsSwapped        // a part has a word, but not one of its translations
-	wordsAdded
-	usualOrder
-	linkerCount
-	phraseFrequency
-	phraseCommoner
-	phraseRarer
-	phraseCohesion
-	phraseNesting
-	contextCosine
-	phraseLikeness
-	phraseFeatureCount
-)
-
-// phraseWeights gives log odds. A dictionary has too few phrases to learn them from at each run, so
-// they were fitted once, to English and French.
-var phraseWeights = [phraseFeatureCount + 1]float32{
-	partsMean: 2, partsSwapped: 0.66, wordsAdded: -2.6, usualOrder: 1.7, linkerCount: -0.35, phraseFrequency: 0.16, phraseCommoner: -0.22,
-	phraseRarer: -1.1, phraseCohesion: 2.2, phraseNesting: -0.83, contextCosine: 1.2, phraseLikeness: 1.2, phraseFeatureCount: -1.8,
-}
 
 // composer translates phrases.
 type composer struct {
@@ -46,8 +20,8 @@ type composer struct {
 	average  [2][]float32 // each side's mean dense vector, over its running words
 }
 
-func newComposer(m *miner, source *syntax) *composer {
-	k := &composer{miner: m, from: source, to: newSyntax(m.target.index)}
+func newComposer(m *miner) *composer {
+	k := &composer{miner: m, from: m.syntax[0], to: m.syntax[1]}
 	for side, v := range []*vectors{m.source, m.target} {
 		k.average[side] = make([]float32, m.shared[side].width)
 		for row, stem := range v.stems {
@@ -128,7 +102,7 @@ type request struct {
 // proposal is a target phrase for a request.
 type proposal struct {
 	phrase   phrase
-	places   []int32
+	partners [longestPhrase]int // for each part, the word of the phrase that stands for it, or -1
 	features []float32
 	score    float32
 }
@@ -160,37 +134,14 @@ func (k *composer) byParts(r request, limit int) []candidate {
 	var proposals []proposal
 	for p, count := range k.gatherPhrases(r, options) {
 		f := make([]float32, phraseFeatureCount)
-		k.describeParts(f, r, options, p)
+		partners := k.describeParts(f, r, options, p)
 		f[phraseFrequency] = log(count)
-		proposals = append(proposals, proposal{phrase: p, features: f, score: dot(f, roughWeights[:])})
+		proposals = append(proposals, proposal{phrase: p, partners: partners, features: f, score: dot(f, roughWeights[:])})
 	}
 	proposals = append(proposals, k.compounds(r)...)
 	sortProposals(proposals)
 	proposals = proposals[:min(len(proposals), max(limit, described))]
-
-	context, word := k.context(0, k.source, r.places, r.size), newPattern(unaccented(text.Key(r.typed)))
-	for n := range proposals {
-		p := &proposals[n]
-		p.places = k.to.find(p.phrase)
-		f, stems, count := p.features, p.phrase.stems(), len(p.places)
-		ratio := log(float32(count)/float32(len(k.to.words))) - log((float32(len(r.places))+0.5)/float32(len(k.from.words)))
-		f[phraseFrequency], f[phraseCommoner], f[phraseRarer] = log(min(count, 50)), max(0, ratio), max(0, -ratio)
-		if f[phraseNesting] = k.to.nesting(p.places, len(stems)); len(stems) > 1 {
-			f[phraseCohesion] = 1 + log(k.to.cohesion(p.phrase, count))/4
-		}
-		f[contextCosine] = 3 * dot(context, k.context(1, k.target, p.places, len(stems)))
-		f[linkerCount] = float32(k.to.linkers(p.places[count/2], len(stems)))
-		for _, stem := range stems {
-			f[phraseLikeness] += 2 * word.likeness(k.plain[k.target.forms[stem][0]]) / float32(len(stems))
-		}
-		p.score = dot(f, phraseWeights[:]) + phraseWeights[phraseFeatureCount]
-	}
-	sortProposals(proposals)
-	var all []candidate
-	for _, p := range proposals[:min(len(proposals), limit)] {
-		all = append(all, k.bestWording(r, p).candidate(float64(sigmoid(p.score))))
-	}
-	return all
+	return k.rankPhrases(r, proposals, limit)
 }
 
 // roughWeights chooses the phrases that are worth describing in full.
@@ -264,35 +215,6 @@ func (k *composer) gatherPhrases(r request, options []map[int32]float32) map[phr
 	return counts
 }
 
-// describeParts pairs parts with words, the likeliest pair first.
-func (k *composer) describeParts(f []float32, r request, options []map[int32]float32, p phrase) {
-	stems := p.stems()
-	partner, taken := [longestPhrase]int{-1, -1, -1, -1}, [longestPhrase]bool{}
-	pairs := min(len(stems), len(r.parts))
-	for range pairs {
-		part, word, best := 0, 0, float32(-1)
-		for n := range r.parts {
-			for w, stem := range stems {
-				if value := options[n][stem]; partner[n] < 0 && !taken[w] && value > best {
-					part, word, best = n, w, value
-				}
-			}
-		}
-		partner[part], taken[word] = word, true
-		f[partsMean] += log(max(best, faint)) / float32(len(r.parts))
-		if best == 0 {
-			f[partsSwapped]++
-		}
-	}
-	f[wordsAdded] = float32(len(stems) - pairs)
-	f[partsMean] += float32(len(r.parts)-pairs) * log(float32(faint)) / float32(len(r.parts))
-	if first, last := partner[0], partner[len(r.parts)-1]; first >= 0 && last >= 0 {
-		if f[usualOrder] = k.reversal[r.hasStops]; first < last {
-			f[usualOrder] *= -1
-		}
-	}
-}
-
 // compounds returns the target words that start with a translation of one end of a term, and end
 // with one of the other.
 func (k *composer) compounds(r request) []proposal {
@@ -316,43 +238,11 @@ func (k *composer) compounds(r request) []proposal {
 	}
 	var proposals []proposal
 	for stem, probability := range best {
-		p := proposal{phrase: noPhrase, features: make([]float32, phraseFeatureCount)}
+		p := proposal{phrase: noPhrase, partners: [longestPhrase]int{-1, -1, -1, -1}, features: make([]float32, phraseFeatureCount)}
 		p.phrase[0], p.features[partsMean] = stem, (log(probability)+float32(len(r.parts)-2)*log(float32(faint)))/float32(len(r.parts))
 		p.features[phraseFrequency] = log(k.target.count(stem))
 		p.score = dot(p.features, roughWeights[:])
 		proposals = append(proposals, p)
 	}
 	return proposals
-}
-
-// context returns the direction, in the shared space, of the words around some places.
-func (k *composer) context(side int, v *vectors, places []int32, size int) []float32 {
-	sum, added := make([]float32, k.shared[side].width), float32(0)
-	for _, place := range sample(places, 16) {
-		for w := max(0, place-windowReach); w < min(int32(len(v.words)), place+int32(size)+windowReach); w++ {
-			if row := v.rowOf[v.words[w].stem]; row >= 0 && (w < place || w >= place+int32(size)) {
-				addScaled(sum, k.shared[side].row(int(row)), 1)
-				added++
-			}
-		}
-	}
-	addScaled(sum, k.average[side], -added)
-	toUnit(sum)
-	return sum
-}
-
-// bestWording returns the wording of a phrase that suits the term: a usual one, with like endings.
-func (k *composer) bestWording(r request, p proposal) wording {
-	size := len(p.phrase.stems())
-	odds := k.endings.odds[k.endings.of(r.parts[len(r.parts)-1].norm)]
-	all := k.target.wordings(p.places, size)
-	var best []scored
-	for n, w := range all {
-		score := 0.8*log(len(w.places)) - 0.4*float32(letters(w.text))
-		for word := range int32(size) {
-			score += odds[k.endings.ofForm[k.target.form(w.places[0]+word)]] / float32(size)
-		}
-		best = offer(best, 1, scored{int32(n), score})
-	}
-	return all[best[0].id]
 }

@@ -96,15 +96,13 @@ func (x *index) countContexts() *Counts {
 					rows[nearTable].add(x.words[other].stem, 1)
 				}
 			}
-			before, after := edge, edge
-			if w.token > here.token {
-				before = columnOf[x.tokens[w.token-1]]
+			for n, form := range x.neighbours(place, 1) {
+				column := edge
+				if form >= 0 {
+					column = columnOf[form]
+				}
+				rows[beforeTable+n].add(column, 1)
 			}
-			if w.token+1 < next.token {
-				after = columnOf[x.tokens[w.token+1]]
-			}
-			rows[beforeTable].add(before, 1)
-			rows[afterTable].add(after, 1)
 		}
 		for t, row := range rows {
 			c.tables[t][stem] = row.take()

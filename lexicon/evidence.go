@@ -10,6 +10,7 @@ import (
 	"calque/corpus"
 	"calque/internal/parallel"
 	"calque/text"
+	"calque/text/morph"
 )
 
 // The features of a candidate, each scaled to a range of a few units. A gap is to the best of the list.
@@ -35,6 +36,12 @@ const (
 	greatLikeness
 	sharedStart
 	endingsAgree
+	usageAgrees
+	formsDifferInRate
+	formCapitalsDiffer
+	amongForeign
+	otherForeign    // the candidate is another word of the source language
+	functionDiffers // one of the two is a function word that the stop list lacks
 	formShare       // of its stem's occurrences, in the word's own form
 	throughRelative // the candidate resembles the translation of a word that the word resembles
 	sourceFrequency
@@ -56,6 +63,10 @@ type groundwork struct {
 	passages       [len(grains)][2]*passages
 	speller        *speller
 	endings        endings
+	usage          [2]*usage
+	capitalNouns   bool      // whether the target gives common nouns a capital, as German does
+	quotation      quotation // of the target
+	syntax         [2]*syntax
 	plain          []string // by target form, unaccented
 	targetFamily   family
 	traits         [2][]traits // by side and stem
@@ -173,6 +184,7 @@ func (e *evidence) sourceRow(w unit) int {
 const unlikelySpelling = -24
 
 func (d *describer) describe(w unit, neighbours []scored) []guess {
+	word, from := newPattern(unaccented(w.norm)), d.endings.of(w.norm)
 	for _, row := range neighbours {
 		d.listed.add(d.target.stems[row.id], 1)
 	}
@@ -183,10 +195,13 @@ func (d *describer) describe(w unit, neighbours []scored) []guess {
 			}
 		}
 	}
+	for _, stem := range d.targetFamily.lookalikes(word, 3) {
+		d.listed.add(stem.id, 1)
+	}
 	var totals [len(grains)]float32
 	if w.stem >= 0 {
 		for n, l := range d.linked {
-			totals[n] = l.gather(d.gathered[n], d.source.index, w)
+			totals[n] = l.gather(d.gathered[n], d.source.index, d.source.places[w.stem], w.form)
 			d.list(d.gathered[n].best(12, func(stem int32, sum float32) float32 { return sum * sum / (l.mass[stem] + doubt) }))
 		}
 		d.followRelatives(w.stem)
@@ -198,11 +213,11 @@ func (d *describer) describe(w unit, neighbours []scored) []guess {
 	}
 
 	guesses, all := make([]guess, len(d.listed.used)), make([]float32, len(d.listed.used)*featureCount)
-	word, from := newPattern(unaccented(w.norm)), d.endings.of(w.norm)
 	for n, stem := range d.listed.used {
 		f := all[n*featureCount:][:featureCount:featureCount]
 		guesses[n] = guess{stem: stem, features: f}
-		guesses[n].form, f[endingsAgree] = d.bestForm(word, from, stem)
+		guesses[n].form, f[endingsAgree] = d.bestForm(w, word, from, stem, nil)
+		d.describeForm(f, w, guesses[n].form)
 		d.describeSpelling(f, word, stem)
 		if w.stem >= 0 {
 			d.describeContexts(f, w, stem, totals)
@@ -263,6 +278,23 @@ func (a *accumulator) dot(vector []scored) (sum float32) {
 		sum += a.values[cell.id] * cell.value
 	}
 	return sum
+}
+
+// describeForm compares the word with the candidate's form, where the other features compare stems.
+func (d *describer) describeForm(f []float32, w unit, form int32) {
+	f[amongForeign] = 3 * d.quotation.among[form]
+	if d.quotation.foreign[form] && d.target.Forms[form].Norm != w.norm {
+		f[otherForeign] = 1
+	}
+	if w.form < 0 {
+		return
+	}
+	source, target := &d.source.Forms[w.form], &d.target.Forms[form]
+	f[usageAgrees], f[formCapitalsDiffer] = 2*d.usedAlike(w.form, form), 2*abs(capitalShare(source)-capitalShare(target))
+	f[formsDifferInRate] = abs(log(float32(source.Count)/float32(len(d.source.words)))-log(float32(target.Count)/float32(len(d.target.words)))) / 2
+	if (d.syntax[0].classes[w.form] == morph.Content) != (d.syntax[1].classes[form] == morph.Content) {
+		f[functionDiffers] = 1
+	}
 }
 
 func (d *describer) describeSpelling(f []float32, word *pattern, stem int32) {

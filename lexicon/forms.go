@@ -4,7 +4,12 @@
 package lexicon
 
 import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
 	"calque/corpus"
+	"calque/text/morph"
 	"calque/text/stem"
 )
 
@@ -62,17 +67,53 @@ func newEndings(entries []wordPair, c *corpus.Corpus) endings {
 }
 
 // bestForm returns the form of a target stem that suits a source word with a given ending, and how
-// well the stem's forms agree with that ending.
-func (g *groundwork) bestForm(word *pattern, from, target int32) (form int32, agreement float32) {
+// well the stem's forms agree with that ending. The forms that the dictionary lists for the word start ahead.
+func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed []unit) (form int32, agreement float32) {
 	forms := g.target.forms[target]
 	var highest, sum float32
 	for n, id := range forms[:min(len(forms), 12)] {
-		count, to := g.target.Forms[id].Count, g.endings.ofForm[id]
+		f, to := &g.target.Forms[id], g.endings.ofForm[id]
 		odds := g.endings.odds[from][to]
-		sum += float32(count) * exp(odds-g.endings.prior[to])
-		if score := odds + 0.4*log(count) + 8*max(0.6, word.likeness(g.plain[id])); n == 0 || score > highest {
+		sum += float32(f.Count) * exp(odds-g.endings.prior[to])
+		score := odds + 0.5*log(f.Count) + 8*max(0.6, word.likeness(g.plain[id])) + 3*g.usedAlike(w.form, id) - 3*g.quotation.among[id]
+		if g.quotation.foreign[id] {
+			score -= 2
+		}
+		if w.form >= 0 {
+			score -= 2 * abs(capitalShare(&g.source.Forms[w.form])-capitalShare(f))
+		}
+		if slices.ContainsFunc(listed, func(u unit) bool { return u.form == id }) {
+			score += 3
+		}
+		if n == 0 || score > highest {
 			form, highest = id, score
 		}
 	}
 	return form, log(0.05 + sum/float32(g.target.count(target)))
+}
+
+func capitalShare(f *corpus.Form) float32 { return float32(f.Capitalized) / float32(f.Count) }
+
+// hasCapitalNouns reports whether the target often has a capital where the source has none.
+func hasCapitalNouns(c *corpus.Corpus) bool {
+	var pairs, capitals float32
+	for stem, targets := range c.Forward.To {
+		if len(targets) > 0 && capitalShare(&c.Source.Forms[c.Source.Stems[stem].Form]) < 0.5 {
+			pairs, capitals = pairs+1, capitals+capitalShare(&c.Target.Forms[c.Target.Stems[targets[0]].Form])
+		}
+	}
+	return capitals > 0.2*pairs
+}
+
+// cased returns a target form as it is typed, less a capital that it only owes to a heading or to
+// the start of a sentence.
+func (g *groundwork) cased(w unit, form int32) string {
+	const fewestOfAName = 3
+	f := &g.target.Forms[form]
+	_, first := utf8.DecodeRuneInString(f.Typed)
+	isName := f.Capitalized >= fewestOfAName && g.traits[1][f.Stem].capitals > 0.7 || morph.For(g.target.Language).Capitalized(f.Norm)
+	if g.capitalNouns || isName || w.form < 0 || capitalShare(&g.source.Forms[w.form]) > 0.5 || f.Typed[first:] != strings.ToLower(f.Typed[first:]) {
+		return f.Typed
+	}
+	return strings.ToLower(f.Typed)
 }

@@ -64,6 +64,18 @@ func (x *index) count(stem int32) int { return len(x.places[stem]) }
 // form returns the form of a word.
 func (x *index) form(w int32) int32 { return x.tokens[x.words[w].token] }
 
+// neighbours returns the forms just before and after the phrase at a place, or -1 at a sentence's end.
+func (x *index) neighbours(place int32, size int) [2]int32 {
+	first, last, forms := x.words[place], x.words[int(place)+size-1], [2]int32{-1, -1}
+	if first.token > x.sentences[first.sentence].token {
+		forms[0] = x.tokens[first.token-1]
+	}
+	if last.token+1 < x.sentences[last.sentence+1].token {
+		forms[1] = x.tokens[last.token+1]
+	}
+	return forms
+}
+
 // commonest returns at most limit stems that occur at least minimum times, commonest first.
 func (x *index) commonest(minimum, limit int) []int32 {
 	var stems []int32

@@ -57,7 +57,9 @@ func newSyntax(x *index) *syntax {
 	return s
 }
 
-func isJoiner(norm string) bool { return norm == "-" || norm == "'" || norm == "‐" }
+func isHyphen(norm string) bool { return norm == "-" || norm == "‐" }
+
+func isJoiner(norm string) bool { return isHyphen(norm) || norm == "'" }
 
 // phraseAt returns the phrase of some words from the first on, if they make one. So does one word.
 func (s *syntax) phraseAt(first int32, size int) (p phrase, ok bool) {

@@ -42,7 +42,22 @@ var firstWeights = [featureCount + 1]float32{
 	sentenceAffinity: 0.4, sentenceGap: 0.2, pageAffinity: 0.3, pageGap: 0.4, respelt: 0.5, respeltGap: 1, respeltOdds: 0.9, likeness: 0.5,
 	greatLikeness: 0.5, sharedStart: 0.4, endingsAgree: 0.5, formShare: 0.5, throughRelative: 1.1, sourceFrequency: -0.2, moreCommon: -0.4,
 	lessCommon: -0.4, capitalsDiffer: -0.6, wordLength: -0.5, inDictionary: 0.3, unexplained: 0.2, synonymCosine: 0.2, synonymLikeness: 0.5,
+	usageAgrees: 0.7, formsDifferInRate: -0.2, formCapitalsDiffer: -0.3, amongForeign: -0.5, otherForeign: -0.7, functionDiffers: -1.5,
 	featureCount: -6.2,
+}
+
+// startingWeights returns firstWeights for sides of some number of words. In a few pages, any two words
+// may seem to share their contexts, so spelling takes the place of those.
+func startingWeights(words int) []float32 {
+	const halfTrusted = 1500
+	weights, doubt := firstWeights, halfTrusted/float32(words+halfTrusted)
+	for feature := denseCosine; feature <= pageWeight; feature++ {
+		weights[feature] *= 1 - 0.7*doubt
+	}
+	weights[likeness] += doubt
+	weights[greatLikeness] += doubt
+	weights[sourceFrequency] *= 1 - doubt
+	return weights[:]
 }
 
 // miner is the ranked method, trained.
@@ -70,7 +85,7 @@ func (j *job) newMiner() *miner {
 	heldOut, answers, reduced := j.holdOut(listed)
 	entries := wordPairs(reduced)
 	g := j.newGroundwork(entries)
-	m := &miner{evidence: g.newEvidence(reduced, nil), first: newRanker(firstWeights[:], 0), listed: listed, dictionary: c.Forward.To}
+	m := &miner{evidence: g.newEvidence(reduced, nil), first: newRanker(startingWeights(min(len(j.source.words), len(j.target.words))), 0), listed: listed, dictionary: c.Forward.To}
 	if len(heldOut) < fewestToCalibrate {
 		j.Note(fmt.Sprintf("only %d words of the dictionary could be held out to learn from, so the scores are only a guide; "+
 			"more documents or a larger dictionary would help", len(heldOut)))
@@ -159,12 +174,16 @@ func (j *job) newGroundwork(entries []wordPair) *groundwork {
 		g.traits[side] = x.traits()
 	}
 	atOnce(func() { g.speller = newSpeller(entries, j.target) }, func() { g.endings = newEndings(entries, j.corpus) },
+		func() { g.quotation = newQuotation(j.target, j.source) },
+		func() { g.syntax = [2]*syntax{j.sourceSyntax(), newSyntax(j.target)} },
 		func() { cut(0, j.source) }, func() { cut(1, j.target) }, func() {
 			for id := range g.plain {
 				g.plain[id] = unaccented(j.target.Forms[id].Norm)
 			}
 			g.targetFamily = newFamily(j.target, j.target.commonest(min(2, j.target.rareBelow()), len(j.target.Stems)))
 		})
+	g.capitalNouns = hasCapitalNouns(j.corpus)
+	g.usage = newUsages(j.source, j.target, entries)
 	return g
 }
 
@@ -290,12 +309,11 @@ func (m *miner) heedDictionary(w unit, list []guess) {
 	}
 	for n := range list {
 		g := &list[n]
-		sameStem, sameForm := func(u unit) bool { return u.stem == g.stem }, func(u unit) bool { return u.form == g.form }
-		switch at := slices.IndexFunc(whole, sameStem); {
-		case at >= 0:
-			if g.score += listedOdds; whole[at].form >= 0 && !slices.ContainsFunc(whole, sameForm) {
-				g.form = whole[at].form
-			}
+		sameStem := func(u unit) bool { return u.stem == g.stem }
+		switch {
+		case slices.ContainsFunc(whole, sameStem):
+			g.score += listedOdds
+			g.form, _ = m.bestForm(w, newPattern(unaccented(w.norm)), m.endings.of(w.norm), g.stem, whole)
 		case slices.ContainsFunc(parts, sameStem):
 			g.score = min(g.score, 0) // wireless is sans fil, not fil
 		case parts == nil && w.stem >= 0 && slices.Contains(m.dictionary[w.stem], g.stem):

@@ -36,6 +36,20 @@ func newFamily(x *index, stems []int32) family {
 	return f
 }
 
+// lookalikes returns the stems that start as a word does and have most of its letters. Unlike the
+// speller, it needs no dictionary to learn from.
+func (f family) lookalikes(word *pattern, limit int) []scored {
+	const reach, least = 40, 0.7
+	var found []scored
+	at, _ := slices.BinarySearch(f.texts, word.word)
+	for n := max(0, at-reach); n < min(len(f.texts), at+reach); n++ {
+		if share := word.likeness(f.texts[n]); share >= least {
+			found = offer(found, limit, scored{f.stems[n], share})
+		}
+	}
+	return found
+}
+
 // relatives returns the stems that seem to have the root of an unaccented one, each with the share of
 // their letters that they have in common: those that start as it does, and those that end it.
 func (f family) relatives(stem string, limit int) []scored {

@@ -56,7 +56,9 @@ func (s *syntax) termsFrom(stem int32, minimum int, pages *passages, inDictionar
 	}
 	all, seenIn := float32(len(pages.stems)), float32(len(pages.holding[stem]))
 	score := log(1+seenIn) * (0.05 + max(0, log(all*(1-exp(-float32(s.count(stem))/all))/seenIn)))
-	if !inDictionary {
+	if inDictionary {
+		score *= s.independence(stem)
+	} else {
 		score *= 1.5
 	}
 	keep(s.places[stem], 1, score)
@@ -77,17 +79,28 @@ func (s *syntax) termsFrom(stem int32, minimum int, pages *passages, inDictionar
 	return terms
 }
 
+// independence is low for a word that nearly always leads into another, as adjectives and verbs do.
+func (s *syntax) independence(stem int32) float32 {
+	some, free := sample(s.places[stem], 100), 0
+	for _, place := range some {
+		if after := s.neighbours(place, 1)[1]; after < 0 || !s.Forms[after].IsContent() {
+			free++
+		}
+	}
+	return min(1, 0.1+2.5*float32(free)/float32(len(some)))
+}
+
 // termLikeness is 1 for a noun or a noun phrase that many documents use on its own, and 0 for a
 // name or a symbol.
 func (s *syntax) termLikeness(places []int32, size int) float32 {
 	some := sample(places, 100)
 	var afterArticle, beforeArticle, names, linkers, documents float32
 	for n, place := range some {
-		first, last := s.words[place], s.words[int(place)+size-1]
-		if first.token > s.sentences[first.sentence].token && s.classes[s.tokens[first.token-1]] == morph.Article {
+		first, around := s.words[place], s.neighbours(place, size)
+		if around[0] >= 0 && s.classes[around[0]] == morph.Article {
 			afterArticle++
 		}
-		if last.token+1 < s.sentences[last.sentence+1].token && s.classes[s.tokens[last.token+1]] == morph.Article {
+		if around[1] >= 0 && s.classes[around[1]] == morph.Article {
 			beforeArticle++
 		}
 		if n == 0 || s.sentences[s.words[some[n-1]].sentence].document != s.sentences[first.sentence].document {

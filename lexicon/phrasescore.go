@@ -1,0 +1,195 @@
+// Scoring phrases. Each usual wording of each proposal is described, and a log-linear model shares the
+// probability among them and the case that none is right.
+
+package lexicon
+
+import (
+	"cmp"
+	"slices"
+
+	"calque/text"
+	"calque/text/morph"
+)
+
+// The features of a candidate phrase.
+const (
+	partsMean    = iota // of the parts' log probabilities
+	partsSwapped        // a part has a word, but not one of its translations
+	wordsAdded
+	wordsDropped
+	usualOrder
+	phraseFrequency
+	phraseCommoner
+	phraseRarer
+	phraseCohesion
+	phraseNesting
+	contextCosine
+	linkedSentences // the affinity of the word that has least
+	// Those of one wording.
+	wordingShare
+	wordingLonger // than the shortest, which is as a rule the one that a dictionary cites
+	linkerCount
+	wordingLikeness
+	wordingEndings
+	wordsUsedAlike
+	phraseUsedAlike
+	wordingForeign
+	wordingCapitals
+	wordingFunctionWords
+	wordingCutShort // a hyphen joins it to more
+	phraseFeatureCount
+)
+
+// phraseWeights gives log odds. A dictionary has too few phrases to learn them from at each run, so
+// they were fitted once, to the English and French phrases of bench/lexicon.py's dev lists.
+var phraseWeights = [phraseFeatureCount + 1]float32{
+	partsMean: 1.64, partsSwapped: -0.23, wordsAdded: -1.17, wordsDropped: -0.38, usualOrder: 1.03, phraseFrequency: 0.10, phraseCommoner: -0.29,
+	phraseRarer: -1.31, phraseCohesion: 2.21, phraseNesting: -0.26, contextCosine: 1.49, linkedSentences: 0.99, wordingShare: 1.01,
+	wordingLonger: -1.33, linkerCount: -0.21, wordingLikeness: 1.10, wordingEndings: 0.62, wordsUsedAlike: 1.83, phraseUsedAlike: 1.99,
+	wordingForeign: -0.48, wordingCapitals: -0.38, wordingFunctionWords: -1.16, wordingCutShort: -0.55, phraseFeatureCount: -2.02,
+}
+
+// portrait is what a request's proposals are compared with.
+type portrait struct {
+	request
+	spelling       *pattern
+	context, usage []float32
+	linked         *accumulator // the words left over in the sentences that are linked to the term's
+	links          float32      // and the weight of those links
+}
+
+func (k *composer) portray(r request) *portrait {
+	p := &portrait{request: r, spelling: newPattern(unaccented(text.Key(r.typed))),
+		context: k.context(0, k.source, r.places, r.size), usage: k.usage[0].ofPhrase(r.places, r.size)}
+	if p.linked = newAccumulator(len(k.target.Stems)); len(r.places) > 0 {
+		p.links = k.linked[0].gather(p.linked, k.source.index, r.places, k.source.form(r.places[0]))
+	}
+	return p
+}
+
+// rankPhrases returns the best wording of at most limit proposals, best first.
+func (k *composer) rankPhrases(r request, proposals []proposal, limit int) []candidate {
+	const mostWordings = 8
+	source, total := k.portray(r), 1.0
+	var all []candidate
+	for _, p := range proposals {
+		places := k.to.find(p.phrase)
+		k.describePhrase(source, p, places)
+		wordings := k.target.wordings(places, len(p.phrase.stems()))
+		wordings = wordings[:min(len(wordings), mostWordings)]
+		shortest := letters(slices.MinFunc(wordings, func(a, b wording) int { return letters(a.text) - letters(b.text) }).text)
+		var best candidate
+		for n, w := range wordings {
+			p.features[wordingLonger] = log(1 + letters(w.text) - shortest)
+			p.features[wordingShare] = log(float32(len(w.places)) / float32(len(wordings[0].places)))
+			k.describeWording(source, p, w)
+			odds := float64(exp(dot(p.features, phraseWeights[:]) + phraseWeights[phraseFeatureCount]))
+			if total += odds; n == 0 || odds > best.score {
+				best = w.candidate(odds)
+			}
+		}
+		all = append(all, best)
+	}
+	for n := range all {
+		all[n].score /= total
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return all[:min(len(all), limit)]
+}
+
+// describeParts pairs parts with words, the likeliest pair first. It returns the word of each part.
+func (k *composer) describeParts(f []float32, r request, options []map[int32]float32, p phrase) [longestPhrase]int {
+	stems := p.stems()
+	partner, taken := [longestPhrase]int{-1, -1, -1, -1}, [longestPhrase]bool{}
+	pairs := min(len(stems), len(r.parts))
+	for range pairs {
+		part, word, best := 0, 0, float32(-1)
+		for n := range r.parts {
+			for w, stem := range stems {
+				if value := options[n][stem]; partner[n] < 0 && !taken[w] && value > best {
+					part, word, best = n, w, value
+				}
+			}
+		}
+		partner[part], taken[word] = word, true
+		f[partsMean] += log(max(best, faint)) / float32(len(r.parts))
+		if best == 0 {
+			f[partsSwapped]++
+		}
+	}
+	f[wordsAdded] = float32(len(stems) - pairs)
+	f[wordsDropped] = float32(len(r.parts) - pairs)
+	f[partsMean] += float32(len(r.parts)-pairs) * log(float32(faint)) / float32(len(r.parts))
+	if first, last := partner[0], partner[len(r.parts)-1]; first >= 0 && last >= 0 {
+		if f[usualOrder] = k.reversal[r.hasStops]; first < last {
+			f[usualOrder] *= -1
+		}
+	}
+	return partner
+}
+
+// describePhrase compares a proposal's places with the term's.
+func (k *composer) describePhrase(source *portrait, p proposal, places []int32) {
+	f, stems, count := p.features, p.phrase.stems(), len(places)
+	ratio := log(float32(count)/float32(len(k.to.words))) - log((float32(len(source.places))+0.5)/float32(len(k.from.words)))
+	f[phraseFrequency], f[phraseCommoner], f[phraseRarer] = log(min(count, 50)), max(0, ratio), max(0, -ratio)
+	if f[phraseNesting] = k.to.nesting(places, len(stems)); len(stems) > 1 {
+		f[phraseCohesion] = 1 + log(k.to.cohesion(p.phrase, count))/4
+	}
+	f[contextCosine] = 3 * dot(source.context, k.context(1, k.target, places, len(stems)))
+	least := float32(1)
+	for _, stem := range stems {
+		least = min(least, k.linked[0].affinity(source.linked.values[stem], source.links, stem))
+	}
+	f[linkedSentences] = 4 * sqrt(least)
+}
+
+func (k *composer) describeWording(source *portrait, p proposal, w wording) {
+	f, size, first := p.features, len(p.phrase.stems()), w.places[0]
+	clear(f[linkerCount:])
+	f[linkerCount] = float32(k.to.linkers(first, size))
+	f[phraseUsedAlike] = dot(source.usage, k.usage[1].ofPhrase(w.places, size))
+	for word := range int32(size) {
+		form := k.target.form(first + word)
+		f[wordingLikeness] += 2 * source.spelling.likeness(k.plain[form]) / float32(size)
+		if k.quotation.foreign[form] {
+			f[wordingForeign] += 1 / float32(size)
+		}
+		if k.to.classes[form] != morph.Content {
+			f[wordingFunctionWords]++
+		}
+	}
+	for n, part := range source.parts {
+		if p.partners[n] < 0 {
+			continue
+		}
+		form, share := k.target.form(first+int32(p.partners[n])), 1/float32(len(source.parts))
+		to := k.endings.ofForm[form]
+		f[wordingEndings] += share * (k.endings.odds[k.endings.of(part.norm)][to] - k.endings.prior[to])
+		if f[wordsUsedAlike] += share * k.usedAlike(part.form, form); part.form >= 0 {
+			f[wordingCapitals] += share * abs(capitalShare(&k.source.Forms[part.form])-capitalShare(&k.target.Forms[form]))
+		}
+	}
+	some := sample(w.places, 20)
+	for _, place := range some {
+		if around := k.target.neighbours(place, size); slices.ContainsFunc(around[:], func(form int32) bool { return form >= 0 && isHyphen(k.target.Forms[form].Norm) }) {
+			f[wordingCutShort] += 1 / float32(len(some))
+		}
+	}
+}
+
+// context returns the direction, in the shared space, of the words around some places.
+func (k *composer) context(side int, v *vectors, places []int32, size int) []float32 {
+	sum, added := make([]float32, k.shared[side].width), float32(0)
+	for _, place := range sample(places, 16) {
+		for w := max(0, place-windowReach); w < min(int32(len(v.words)), place+int32(size)+windowReach); w++ {
+			if row := v.rowOf[v.words[w].stem]; row >= 0 && (w < place || w >= place+int32(size)) {
+				addScaled(sum, k.shared[side].row(int(row)), 1)
+				added++
+			}
+		}
+	}
+	addScaled(sum, k.average[side], -added)
+	toUnit(sum)
+	return sum
+}
