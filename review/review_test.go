@@ -204,6 +204,9 @@ func TestTheSheetGoesOutAndComesBack(t *testing.T) {
 	if imported := must(read(out.String())); imported.Step != "" {
 		t.Errorf("an untouched sheet gave %+v", imported)
 	}
+	if imported := must(read(strings.ReplaceAll(out.String(), "é", "e\u0301"))); imported.Step != "" {
+		t.Errorf("a sheet with combining accents gave %+v", imported)
+	}
 	filled := strings.NewReplacer(
 		`"vol depuis city(Londres)"`, `"départ de city(Londres)"`, `"","cancel my trip"`, `"OK","cancel my trip"`,
 		`"annule la réservation"`, `""`, `"vol de city(Boston)"`, `"de city(Boston)"`, `"'-2+3","","sum"`, `"1","","sum"`,

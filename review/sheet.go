@@ -18,6 +18,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"calque/internal/files"
 	"calque/nlu"
 	"calque/text"
@@ -44,7 +46,7 @@ func (it *item) inSheet(rows []row) string {
 
 // asSaved is equal for a cell and what a spreadsheet's saving makes of it.
 func asSaved(cell string) string {
-	return fingerprint(3, strings.Fields(strings.TrimLeft(cell, "'"))...)
+	return fingerprint(3, strings.Fields(strings.TrimLeft(norm.NFC.String(cell), "'"))...)
 }
 
 // WriteCSV writes a sheet of all the items that match a query, in the order of the pages.
@@ -137,7 +139,7 @@ func readSheetRows(header files.Place, reader *csv.Reader, columns []int) (rows 
 			}
 			return strings.TrimSpace(files.UnguardCell(cells[columns[column]]))
 		}
-		if row := (sheetRow{files.Place{Path: header.Path, Line: header.Line + line}, cell(0), cell(1), cell(2)}); row.verdict+row.translation+row.key != "" && text.Key(row.key) != "key" {
+		if row := (sheetRow{files.Place{Path: header.Path, Line: header.Line + line}, cell(0), norm.NFC.String(cell(1)), cell(2)}); row.verdict+row.translation+row.key != "" && text.Key(row.key) != "key" {
 			rows = append(rows, row)
 		}
 	}
