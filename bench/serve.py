@@ -28,8 +28,8 @@ assistant_id: bench
 language: fr
 pipeline:
 - name: WhitespaceTokenizer
-- name: CRFEntityExtractor
 - name: CountVectorsFeaturizer
+- name: CRFEntityExtractor
 - name: LogisticRegressionClassifier"""
 
 # With the default backlog of 100, Rasa would drop some of the first connections.
