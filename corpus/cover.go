@@ -1,15 +1,17 @@
 // The default method. A word's translation is found from its occurrences, and the first few count most.
-// So a word seen n times is worth n/(n+halfKnown), and a pool document is worth what it adds to the words
-// of the base, for its length, times how close the other language comes to its subject. Worth only falls
-// as documents are added, so the best can be taken one by one from a heap, each valued afresh only when
+// So a word seen n times is worth n/(n+halfKnown). The words wanted are those of the base and their
+// translations, above all those that are still to be mined. A pool document is worth what it adds to
+// them, for its length, times how close the other language comes to its subject. Worth only falls as
+// documents are added, so the best can be taken one by one from a heap, each valued afresh only when
 // it reaches the top.
 //
-// A document of the base is left out if nothing on the other side is closer to it than luck would give.
+// A document is neither added nor kept if nothing on the other side is closer to it than luck would give.
 
 package corpus
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -20,40 +22,63 @@ const (
 	countedRepeats = 3
 	// lengthPrior is added to a document's words, so that a scrap does not win by one rare word.
 	lengthPrior = 20
+	// A name, and a source word that the dictionary has, are wanted less than other words.
+	nameWant, knownWant = 0.1, 0.2
+	// matchPower weighs a document's subject against its words.
+	matchPower = 1.5
 )
 
-// evidence counts the occurrences of the stems that are wanted. The others stay at 0.
-type evidence []int
+// evidence says, for each stem of a side, how much it is wanted and how often it has been seen.
+type evidence []struct{ want, seen float32 }
+
+// evidenceFor returns what one half of the corpus knows and wants of another side's stems.
+func (c *Corpus) evidenceFor(h Half, side *Side) evidence {
+	own, e := c.Side(h), make(evidence, len(side.Stems))
+	dictionaryWant := [2]float32{knownWant, 1}[h]
+	for _, pair := range c.Dictionary.Pairs {
+		stems := [2]string{pair.Source, pair.Target}
+		if _, found := c.Side(h.other()).contentStem(stems[h.other()]); found {
+			if n, found := side.StemID(stems[h]); found {
+				e[n].want = dictionaryWant
+			}
+		}
+	}
+	for n, stem := range side.Stems {
+		id, found := own.contentStem(stem.Text)
+		if !found {
+			continue
+		}
+		e[n].want, e[n].seen = 1, float32(own.Stems[id].Count)
+		if c.links(h).Known[id] {
+			e[n].want = dictionaryWant
+		}
+		if own.isName(id) {
+			e[n].want *= nameWant
+		}
+	}
+	return e
+}
 
 // gain is the worth that a document would add, for each of its words.
 func (e evidence) gain(b bag) float64 {
 	sum := 0.0
 	for _, t := range b.terms {
-		if before := float64(e[t.stem]); before > 0 {
-			after := before + float64(min(t.count, countedRepeats))
-			sum += after/(after+halfKnown) - before/(before+halfKnown)
-		}
+		before := float64(e[t.stem].seen)
+		after := before + float64(min(t.count, countedRepeats))
+		sum += float64(e[t.stem].want) * (after/(after+halfKnown) - before/(before+halfKnown))
 	}
 	return sum / float64(b.words+lengthPrior)
 }
 
 func (e evidence) add(b bag) {
 	for _, t := range b.terms {
-		if e[t.stem] > 0 {
-			e[t.stem] += int(min(t.count, countedRepeats))
-		}
+		e[t.stem].seen += float32(min(t.count, countedRepeats))
 	}
 }
 
 // worth is the gain of each of some outside documents, were it the first to be added.
 func (c *Corpus) worth(h Half, outside *Side) []float32 {
-	base, wanted := c.Side(h), make(evidence, len(outside.Stems))
-	for n, stem := range outside.Stems {
-		if id, found := base.StemID(stem.Text); found {
-			wanted[n] = base.Stems[id].Count
-		}
-	}
-	scores := make([]float32, len(outside.Texts))
+	wanted, scores := c.evidenceFor(h, outside), make([]float32, len(outside.Texts))
 	for d, b := range outside.bags() {
 		scores[d] = float32(wanted.gain(b))
 	}
@@ -75,11 +100,11 @@ func (c *Candidates) cover(budget int) (Choice, error) {
 	var offers [2]queue[offer]
 	var wanted [2]evidence
 	for _, h := range halves {
-		wanted[h] = c.Side(h).stemCounts(c.Base[h])
+		wanted[h] = c.base.evidenceFor(h, c.Side(h))
 		luck := s.chance(h, s.vectors[h.other()])
 		for n, match := range s.nearest(pick(s.vectors[h], c.Pool[h]), s.vectors[h.other()]) {
 			if doc := c.Pool[h][n]; match.value > luck {
-				offers[h].push(offer{doc, float64(match.value), 1})
+				offers[h].push(offer{doc, math.Pow(float64(match.value), matchPower), 1})
 			}
 		}
 	}

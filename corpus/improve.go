@@ -54,6 +54,7 @@ type Candidates struct {
 	*Corpus
 	Base, Pool Selection
 
+	base     *Corpus // without the pool
 	subjects func() *subjects
 }
 
@@ -68,7 +69,7 @@ func (c *Corpus) WithPool(pool [2][]documents.Document) *Candidates {
 		}
 	}
 	joined := New(sides[SourceHalf], sides[TargetHalf], c.Dictionary)
-	return &Candidates{joined, c.All(), added, sync.OnceValue(func() *subjects { return newSubjects(joined) })}
+	return &Candidates{joined, c.All(), added, c, sync.OnceValue(func() *subjects { return newSubjects(joined) })}
 }
 
 // Choice is the outcome of a method.

@@ -100,6 +100,12 @@ func (s *Side) StemID(stem string) (int32, bool) {
 // Word returns a real word that stands for a stem.
 func (s *Side) Word(stem int32) string { return s.Forms[s.Stems[stem].Form].Typed }
 
+// isName reports whether a stem's commonest form is mostly written with a capital.
+func (s *Side) isName(stem int32) bool {
+	form := &s.Forms[s.Stems[stem].Form]
+	return 2*form.Capitalized > form.Count
+}
+
 // contentStem is StemID for the stems of content words.
 func (s *Side) contentStem(stem string) (int32, bool) {
 	id, found := s.stemIDs[stem]

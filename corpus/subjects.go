@@ -17,6 +17,8 @@ const (
 	subjectWords = 48
 	// sensesKept is how many translations stand for a source word.
 	sensesKept = 3
+	// mostPostings limits a word to the documents in which it weighs most, so that the work is linear.
+	mostPostings = 500
 )
 
 // weight is one component of a sparse vector.
@@ -74,8 +76,7 @@ func (c *Corpus) counterparts(e int32) []int32 {
 	stem, translations := c.Source.Stems[e], c.Forward.To[e]
 	form := &c.Source.Forms[stem.Form]
 	id, found := c.Target.FormID(form.Norm)
-	isName := 2*form.Capitalized > form.Count
-	if !found || stem.Count == 0 || !c.Target.Forms[id].IsContent() || len(translations) > 0 && !isName ||
+	if !found || stem.Count == 0 || !c.Target.Forms[id].IsContent() || len(translations) > 0 && !c.Source.isName(e) ||
 		slices.Contains(translations, c.Target.Forms[id].Stem) {
 		return translations
 	}
@@ -115,36 +116,47 @@ func normalized(vector []weight) []weight {
 	return vector
 }
 
-// compare gives visit the cosines of each query with all the vectors, through an inverted index. Calls
-// may be concurrent.
-func (s *subjects) compare(queries, vectors [][]weight, visit func(query int, cosines []float32)) {
+// compare gives visit the cosines of each query with the vectors that share a word with it, through an
+// inverted index. Calls may be concurrent.
+func (s *subjects) compare(queries, vectors [][]weight, visit func(query int, cosines []weight)) {
 	postings := make([][]weight, len(s.frequency))
 	for n, vector := range vectors {
 		for _, w := range vector {
 			postings[w.id] = append(postings[w.id], weight{int32(n), w.value})
 		}
 	}
-	scratch := perWorker[float32](len(vectors))
+	parallel.For(len(postings), func(_, id int) {
+		if list := postings[id]; len(list) > mostPostings {
+			slices.SortFunc(list, func(a, b weight) int { return cmp.Or(cmp.Compare(b.value, a.value), int(a.id-b.id)) })
+			postings[id] = list[:mostPostings]
+		}
+	})
+	allSums, allHits := perWorker[float32](len(vectors)), perWorker[weight](len(vectors))
 	parallel.For(len(queries), func(worker, query int) {
-		cosines := scratch[worker]
-		clear(cosines)
+		sums, hits := allSums[worker], allHits[worker][:0]
 		for _, w := range queries[query] {
 			for _, posting := range postings[w.id] {
-				cosines[posting.id] += w.value * posting.value
+				if sums[posting.id] == 0 {
+					hits = append(hits, weight{id: posting.id})
+				}
+				sums[posting.id] += w.value * posting.value
 			}
 		}
-		visit(query, cosines)
+		for n, hit := range hits {
+			hits[n].value, sums[hit.id] = sums[hit.id], 0
+		}
+		visit(query, hits)
 	})
 }
 
 // nearest returns, for each query, the position and cosine of the vector most like it.
 func (s *subjects) nearest(queries, vectors [][]weight) []weight {
 	found := make([]weight, len(queries))
-	s.compare(queries, vectors, func(query int, cosines []float32) {
+	s.compare(queries, vectors, func(query int, cosines []weight) {
 		var best weight
-		for n, cosine := range cosines {
-			if cosine > best.value {
-				best = weight{int32(n), cosine}
+		for _, cosine := range cosines {
+			if cosine.before(best) {
+				best = cosine
 			}
 		}
 		found[query] = best

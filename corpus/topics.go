@@ -43,9 +43,9 @@ func (c *Candidates) topics(chosen Selection) ([]Group, *branch, error) {
 		return nil, nil, err
 	}
 	defer m.Close()
-	s.compare(sample[SourceHalf], sample[TargetHalf], func(row int, cosines []float32) {
-		for column, cosine := range cosines {
-			*m.cell(row, column) = uint16(min(cosine, 1) * FullScore)
+	s.compare(sample[SourceHalf], sample[TargetHalf], func(row int, cosines []weight) {
+		for _, cosine := range cosines {
+			*m.cell(row, int(cosine.id)) = uint16(min(cosine.value, 1) * FullScore)
 		}
 	})
 	tree := cluster(m, func(_, _ int) {})
