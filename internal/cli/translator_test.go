@@ -51,3 +51,20 @@ func TestAPhraseModelIsATranslator(t *testing.T) {
 		t.Errorf("printed %q", got.stdout)
 	}
 }
+
+func TestAPortTakesUpWhatMosesHasSinceTranslated(t *testing.T) {
+	data := tempFile(t, "en.jsonl", `{"id": "1", "text": "my card", "intent": "card"}`+"\n"+`{"id": "2", "text": "my bike", "intent": "bike"}`+"\n")
+	input, list := tempFile(t, "in.txt", "my card\n"), tempFile(t, "out.nbest", "0 ||| ma carte ||| 0 ||| -1\n")
+	output := filepath.Join(t.TempDir(), "fr.jsonl")
+	call := []string{"port", data, "--to=fr", "--method=vote", "--translator=moses:" + input + "," + list, "-o", output}
+	succeed(t, "", call...)
+	for path, content := range map[string]string{input: "my card\nmy bike\n", list: "0 ||| ma carte ||| 0 ||| -1\n1 ||| mon vélo ||| 0 ||| -1\n"} {
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	succeed(t, "", call...)
+	if ported, _ := os.ReadFile(output); !strings.Contains(string(ported), "mon vélo") {
+		t.Errorf("the second port wrote %s", ported)
+	}
+}

@@ -3,11 +3,9 @@ package engines
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,29 +44,6 @@ type Options struct {
 	Progress func(file string, done, total int64)
 	// Note, if set, gets what the user should know: a fallback, or a wait.
 	Note func(message string)
-}
-
-// Describe names the translators and lexicons for a port's record, with no path and no secret.
-func (o Options) Describe() (map[string]string, error) {
-	described := map[string]string{}
-	for _, name := range o.Names {
-		if remote.IsAddress(name) {
-			name = fmt.Sprintf("server-%.4x", sha256.Sum256([]byte(name)))
-		}
-		described["translator"] = strings.TrimSpace(described["translator"] + " " + filepath.Base(name))
-	}
-	for _, path := range o.Lexicons {
-		content, err := files.Read(path)
-		if err != nil {
-			return nil, err
-		}
-		lines := strings.ReplaceAll(string(content), "\r\n", "\n")
-		described["lexicon"] = fmt.Sprintf("%.6x", sha256.Sum256([]byte(described["lexicon"]+lines)))
-	}
-	if o.Float {
-		described["float"] = "true"
-	}
-	return described, nil
 }
 
 // Engine is an open translator. It is safe for concurrent use.
@@ -171,10 +146,16 @@ func Inputs(names []string) (paths []string) {
 	return paths
 }
 
+// mosesFiles returns the input and the list, if a name is moses:INPUT,NBEST.
+func mosesFiles(name string) (paths []string, named bool) {
+	paths = Inputs([]string{name})
+	return paths, len(paths) == 2 && !slices.Contains(paths, "")
+}
+
 // openMoses reads moses:INPUT,NBEST. Closing it lists the sentences that Moses has yet to translate.
 func (e *Engine) openMoses(name string, options Options) (translate.Translator, error) {
-	paths := Inputs([]string{name})
-	if len(paths) != 2 || slices.Contains(paths, "") {
+	paths, named := mosesFiles(name)
+	if !named {
 		return nil, fmt.Errorf("%s does not name two files; write moses:INPUT,NBEST, the sentences that Moses read and the list that it wrote", name)
 	}
 	t, err := moses.Open(paths[0], paths[1], options.To)
