@@ -63,7 +63,7 @@ var languages = map[string]*Language{
 	"eu": define(nil, eu.BasqueStopWords, ""),
 	"fa": define(nil, fa.PersianStopWords, ""),
 	"fi": define(finnish.Stem, fi.FinnishStopWords, ""),
-	"fr": define(french.Stem, fr.FrenchStopWords, "jusqu lorsqu puisqu quoiqu"),
+	"fr": define(french.Stem, fr.FrenchStopWords, "jusqu lorsqu puisqu quoiqu", "avions", "étés", "fût", "sommes"),
 	"ga": define(irish.Stem, ga.IrishStopWords, ""),
 	"gl": define(nil, gl.GalicianStopWords, ""),
 	"hi": define(nil, hi.HindiStopWords, ""),

@@ -28,8 +28,9 @@ func For(tag string) *Language {
 }
 
 // define takes a stop list in Snowball's layout, where | or # opens a comment. elided are the
-// pieces that an apostrophe leaves, which the lists lack or hold joined to their word.
-func define(stemmer func(*snowballstem.Env) bool, stopList []byte, elided string) *Language {
+// pieces that an apostrophe leaves, which the lists lack or hold joined to their word. nouns are
+// taken off the list, which has them as forms of an auxiliary verb.
+func define(stemmer func(*snowballstem.Env) bool, stopList []byte, elided string, nouns ...string) *Language {
 	return &Language{stemmer, sync.OnceValue(func() map[string]bool {
 		stops := map[string]bool{}
 		for line := range strings.Lines(elided + "\n" + string(stopList)) {
@@ -39,6 +40,9 @@ func define(stemmer func(*snowballstem.Env) bool, stopList []byte, elided string
 			for word := range strings.FieldsSeq(line) {
 				stops[text.Normalize(word)] = true
 			}
+		}
+		for _, noun := range nouns {
+			delete(stops, noun)
 		}
 		return stops
 	})}

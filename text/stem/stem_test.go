@@ -9,6 +9,7 @@ func TestTerms(t *testing.T) {
 	for _, c := range []struct{ tag, text, want string }{
 		{"en", "She doesn't like the running dogs", "like run dog"},
 		{"fr-CA", "Jusqu’à l'entrée des CHEVAUX", "entré cheval"},
+		{"fr", "les sommes et les avions", "somm avion"},
 		{"de", "die großen Häuser", "gross haus"},
 		{"en", "at 10:30 see www.example.org/ponies", "10:30 see www.example.org/ponies"},
 		{"sw", "Watoto wa shule", "watoto wa shule"},
