@@ -143,9 +143,9 @@ func (l withLexicon) mend(request Request, c Candidate, rank int) (Candidate, bo
 		if known == nil || copiedFrom(t) < 0 || copiedFrom(t-1) >= 0 || copiedFrom(t+1) >= 0 || l.to.Class(target.Norm) != morph.Content {
 			continue
 		}
-		if !startsUpper(request.Text[sources[copiedFrom(t)].Start:]) {
+		if !text.StartsUpper(request.Text[sources[copiedFrom(t)].Start:]) {
 			translation := known[min(rank, len(known)-1)]
-			if first, size := utf8.DecodeRuneInString(translation); t == 0 && startsUpper(c.Text) {
+			if first, size := utf8.DecodeRuneInString(translation); t == 0 && text.StartsUpper(c.Text) {
 				translation = string(unicode.ToTitle(first)) + translation[size:]
 			}
 			edits = append(edits, morph.Edit{Start: target.Start, End: target.End, Text: translation})
@@ -159,11 +159,6 @@ func (l withLexicon) mend(request Request, c Candidate, rank int) (Candidate, bo
 }
 
 func (c Candidate) hasTextOf(other Candidate) bool { return c.Text == other.Text }
-
-func startsUpper(s string) bool {
-	first, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsUpper(first)
-}
 
 // edited returns c with the edits made. A new token has the attention of the one that it replaces.
 func (c Candidate) edited(edits []morph.Edit, sourceTokens int) Candidate {

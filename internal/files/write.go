@@ -71,6 +71,15 @@ func WriteBytes(path string, content []byte) error {
 	})
 }
 
+// SyncFolder makes the names in a folder durable. It does its best: Windows and some network file
+// systems cannot.
+func SyncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		folder.Sync()
+		folder.Close()
+	}
+}
+
 // TemporaryName returns an unused hidden name in the folder of path.
 func TemporaryName(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")

@@ -24,3 +24,19 @@ func For(count int, work func(worker, item int)) {
 	}
 	group.Wait()
 }
+
+// Blocks is For over ranges of the given size, for items that are too quick to hand out one by one.
+func Blocks(count, size int, work func(worker, from, to int)) {
+	For((count+size-1)/size, func(worker, block int) {
+		work(worker, block*size, min(count, (block+1)*size))
+	})
+}
+
+// PerWorker makes scratch memory for each worker of For or Blocks.
+func PerWorker[T any](build func() T) []T {
+	all := make([]T, Workers())
+	for worker := range all {
+		all[worker] = build()
+	}
+	return all
+}
