@@ -8,6 +8,7 @@
 package search
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"calque/dict"
 	"calque/search/index"
 	"calque/text"
 )
@@ -37,6 +39,10 @@ var (
 	rivalPower      = 0.5
 	rankPower       = 0.3
 	lexiconTrust    = 1.0
+	wellListed      = 0.5
+	typedGap        = 1.0
+	alikeGap        = 0.5
+	alikePower      = 8.0
 	lexiconPower    = 1.0
 	lexiconRank     = 0.5
 	glossWord       = 0.2 // a word of a translation of several words
@@ -47,46 +53,28 @@ var (
 	lookAlike  = 0.03
 	leastAlike = 0.75
 	alikeBonus = 1.0
-	priorPower = 0.3
+	priorPower = 0.25
 	stopWordDF = 0.1 // the share of documents that a stop word is taken to be in
-	doubt      = 0.05
+	doubt      = 0.15
 )
 
 // maxGloss is the most terms in a translation that is not a definition.
 const maxGloss = 3
 
 func (s *Searcher) weighEvidence(q *query, u *unit) {
-	var forStopWords float64
-	for _, r := range s.vocabulary.readings(u) {
-		h, match := r.headword, r.fit
-		origin, best := s.vocabulary.resources[h.resource].Name, h.entries[0].Weight
-		for _, entry := range h.entries {
-			best = max(best, entry.Weight)
-		}
-		for rank, entry := range h.entries {
-			if entry.Weight <= 0 {
-				continue
-			}
-			evidence := match * entry.Weight / best / math.Pow(float64(len(h.entries)), rivalPower) / math.Pow(float64(rank+1), rankPower)
-			if s.vocabulary.isMined(h) {
-				evidence = match * lexiconTrust * math.Pow(entry.Weight/max(best, 1), lexiconPower) / math.Pow(float64(rank+1), lexiconRank)
-			}
-			if !s.addTranslation(q, u, entry.Target, origin, evidence, r.plural) {
-				forStopWords += evidence
-			}
-		}
-	}
+	readings := s.vocabulary.readings(u)
+	forStopWords := s.addEntries(q, u, readings, false, 1)
+	forStopWords += s.addEntries(q, u, readings, true, lexiconTrust*gap(forStopWords+u.present()))
 	if !s.crossesLanguages() {
 		q.addOwnLanguage(u)
 		return
 	}
 	if u.phrase == nil {
-		q.addSpelling(u)
+		q.addSpelling(u, gap(forStopWords+u.present()))
 	}
-	var present, plain float64
+	present, plain := u.present(), 0.0
 	for _, candidate := range u.synonyms {
 		if documents := candidate.postings.Documents; documents > 0 {
-			present += candidate.weight
 			candidate.weight *= math.Pow(float64(documents)/float64(q.index.Size()), priorPower)
 			plain += candidate.weight
 			candidate.weight *= 1 + alikeBonus*math.Pow(likeness(u.form.stem, candidate.terms[0]), 2)
@@ -97,6 +85,42 @@ func (s *Searcher) weighEvidence(q *query, u *unit) {
 		u.share = present / (present + doubt) * plain / (plain + forStopWords*math.Pow(stopWordDF, priorPower))
 	}
 	u.normalize()
+}
+
+// gap is 1 for a word that has no evidence yet, and falls towards 0 as it gains some.
+func gap(evidence float64) float64 { return 1 / (1 + math.Pow(evidence/wellListed, 2)) }
+
+// present returns the evidence for the synonyms that some document holds.
+func (u *unit) present() (evidence float64) {
+	for _, s := range u.synonyms {
+		if s.postings.Documents > 0 {
+			evidence += s.weight
+		}
+	}
+	return evidence
+}
+
+// addEntries adds the dictionaries' evidence or the lexicons', and returns what went to stop words.
+func (s *Searcher) addEntries(q *query, u *unit, readings []reading, mined bool, trust float64) (forStopWords float64) {
+	for _, r := range readings {
+		if s.vocabulary.isMined(r.headword) != mined {
+			continue
+		}
+		best := slices.MaxFunc(r.entries, func(a, b dict.Entry) int { return cmp.Compare(a.Weight, b.Weight) }).Weight
+		for rank, entry := range r.entries {
+			if entry.Weight <= 0 {
+				continue
+			}
+			evidence := entry.Weight / best / math.Pow(float64(len(r.entries)), rivalPower) / math.Pow(float64(rank+1), rankPower)
+			if mined {
+				evidence = math.Pow(entry.Weight/max(best, 1), lexiconPower) / math.Pow(float64(rank+1), lexiconRank)
+			}
+			if evidence *= trust * r.fit; !s.addTranslation(q, u, entry.Target, s.vocabulary.resources[r.resource].Name, evidence, r.plural) {
+				forStopWords += evidence
+			}
+		}
+	}
+	return forStopWords
 }
 
 // addTranslation reports whether the translation has any term.
@@ -209,16 +233,16 @@ func (q *query) addOwnLanguage(u *unit) {
 		q.synonym(u, u.text, terms, asTyped).weight += 1
 	}
 	if u.settle(); len(u.synonyms) == 0 && u.phrase == nil {
-		q.addLookAlikes(u)
+		q.addLookAlikes(u, 1)
 		u.settle()
 		u.share = 0.5
 	}
 	u.normalize()
 }
 
-func (q *query) addSpelling(u *unit) {
+func (q *query) addSpelling(u *unit, gap float64) {
 	if terms := q.typedTerms(u); len(terms) > 0 {
-		evidence := typedWord
+		evidence := typedWord + typedGap*gap
 		// A capital says nothing at the start of a sentence.
 		if q.tokens[u.first].Kind != text.Word || strings.ContainsFunc(u.text[1:], unicode.IsUpper) {
 			evidence = typedName
@@ -227,13 +251,13 @@ func (q *query) addSpelling(u *unit) {
 		}
 		q.synonym(u, u.text, terms, asTyped).weight += evidence
 	}
-	q.addLookAlikes(u)
+	q.addLookAlikes(u, lookAlike+alikeGap*gap)
 }
 
 // shortestLookAlike is in letters: shorter words resemble each other by chance.
 const shortestLookAlike = 5
 
-func (q *query) addLookAlikes(u *unit) {
+func (q *query) addLookAlikes(u *unit, trust float64) {
 	if q.tokens[u.first].Kind != text.Word || utf8.RuneCountInString(u.form.bare) < shortestLookAlike {
 		return
 	}
@@ -244,7 +268,7 @@ func (q *query) addLookAlikes(u *unit) {
 		}
 	}
 	for _, term := range slices.Sorted(maps.Keys(alike)) {
-		q.synonym(u, term, []string{term}, fromSpelling).weight += lookAlike * math.Pow(alike[term], 4)
+		q.synonym(u, term, []string{term}, fromSpelling).weight += trust * math.Pow(alike[term], alikePower)
 	}
 }
 

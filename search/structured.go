@@ -36,8 +36,8 @@ func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
 	for _, u := range q.units {
 		s.weighEvidence(q, u)
 	}
-	q.discountPhrases()
 	q.mixTranslator()
+	q.discountPhrases()
 	q.weigh()
 	sets := append(q.sets(), q.neighbourSets()...)
 	for _, set := range sets {

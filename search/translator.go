@@ -18,11 +18,12 @@ var (
 	wholeNBest, aloneNBest = 20, 5
 
 	listSharpness = 0.5
-	wholeTrust    = 1.0
-	aloneTrust    = 0.3
+	wholeTrust    = 0.5
+	tPrior        = 0.0
+	aloneTrust    = 0.1
 	strayShare    = 0.5
 	useAttention  = 1.0
-	droppedShare  = 1.0
+	droppedShare  = 0.65
 	copiedTrust   = 0.3
 )
 
@@ -32,15 +33,15 @@ func (s *Searcher) translate(ctx context.Context, queries []*query) error {
 	}
 	var requests []translate.Request
 	var askers [][]*[]translate.Candidate // by request
-	asked := map[string]int{}
+	asked, attends := map[string]int{}, s.translator.Abilities().Attention
 	for _, q := range queries {
 		if len(q.units) == 0 {
 			continue
 		}
-		requests = append(requests, translate.Request{Text: q.text, NBest: wholeNBest, Attention: s.translator.Abilities().Attention})
+		requests = append(requests, translate.Request{Text: q.text, NBest: wholeNBest, Attention: attends})
 		askers = append(askers, []*[]translate.Candidate{&q.whole})
 		for _, u := range q.units {
-			if u.phrase != nil || q.tokens[u.first].Kind != text.Word {
+			if attends || u.phrase != nil || q.tokens[u.first].Kind != text.Word {
 				continue
 			}
 			n, known := asked[u.form.norm]
