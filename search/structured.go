@@ -1,9 +1,10 @@
 // The default model is BM25 over probabilistic structured queries (Darwish and Oard 2003): a set's
 // count in a document and its number of documents are both means over its synonyms, weighted by the
-// probability that each is what the word means.
+// probability that each is what the word means. evidence.go and translator.go give those probabilities.
 //
-// evidence.go and translator.go give those probabilities. Documents also gain when the translations
-// of neighbouring words are next to each other, in either order.
+// Rarity alone overrates a word that is merely unusual. So a set also weighs more if the documents
+// that hold its terms tend to repeat them, as they do with their subjects. Documents gain too when
+// the translations of neighbouring words are next to each other, in either order.
 
 package search
 
@@ -15,20 +16,24 @@ import (
 	"calque/text"
 )
 
-var (
-	k1, lengthB = 1.2, 0.75
+const (
+	k1, lengthB = 1.0, 0.75
+	rarityPower = 0.75
+
+	// repeatWorth is how much more a term would weigh if documents did nothing but repeat it.
+	repeatWorth = 3
+	// A rare term's repeats say little, so each is also given some documents of an ordinary term.
+	ordinaryDocuments, ordinaryOccurrences = 5, 6.5
 
 	// leastProbability drops synonyms that cost time and change nothing.
 	leastProbability = 0.02
 	// withinPhrase is what a word still counts for when its phrase has a translation.
 	withinPhrase = 0.3
+	// An occurrence counts for its probability to memberPower, over the best one's to topPower.
+	memberPower, topPower = 0.6, 0.4
 
-	nearShare    = 0.15
-	nearWindow   = 1.0
+	nearShare    = 0.15 // of the mean weight of the two words
 	nearSynonyms = 0.15 // the least probability of a synonym that is paired
-	memberPower  = 0.6
-	topPower     = 0.4
-	rarityPower  = 0.7
 )
 
 func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
@@ -77,8 +82,16 @@ func (q *query) weigh() {
 			u.synonyms = u.synonyms[:n]
 			u.normalize()
 		}
-		u.weight = u.share * math.Pow(q.rarity(u.documents()), rarityPower)
+		u.weight = u.share * math.Pow(q.rarity(u.documents()), rarityPower) * (1 + repeatWorth*u.repetition())
 	}
+}
+
+// repetition returns the share of the synonyms' occurrences that are not the first in their document.
+func (u *unit) repetition() (share float64) {
+	for _, s := range u.synonyms {
+		share += s.weight * (1 - (float64(s.postings.Documents)+ordinaryDocuments)/(float64(s.postings.Occurrences)+ordinaryOccurrences))
+	}
+	return share
 }
 
 // normalize returns the sum that the weights had.
@@ -103,7 +116,7 @@ func (q *query) neighbourSets() []index.Set {
 		if len(u.synonyms) == 0 || u.first == u.end || u.phrase != nil && q.tokens[u.first].Kind != text.Unspaced {
 			continue
 		}
-		if previous != nil && nearShare > 0 {
+		if previous != nil {
 			if pair := q.pair(previous, u); len(pair.synonyms) > 0 && pair.weight > 0 {
 				sets = append(sets, pair.set())
 			}
@@ -117,7 +130,7 @@ func (q *query) pair(left, right *unit) *unit {
 	pair, isBigram := new(unit), q.isCharacter(left) && q.isCharacter(right) && left.end == right.first
 	for _, a := range left.synonyms {
 		for _, b := range right.synonyms {
-			least, most := 1-len(b.terms)-int(nearWindow), len(a.terms)-1+int(nearWindow)
+			least, most := -len(b.terms), len(a.terms)
 			if isBigram {
 				least, most = 1, 1
 			}

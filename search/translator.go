@@ -1,7 +1,8 @@
-// A translator is asked for an n-best list of the query, and of each word alone. A term of the list
-// goes to the word that the translator's attention names, or else to the word whose synonyms hold
-// it. What goes to no word becomes a set of its own. Each word's probabilities are then a mixture
-// of the dictionaries' and the translator's, so that either can mend the other's mistakes.
+// A translator is asked for an n-best list of the query. A term of the list goes to the word whose
+// synonyms hold it, or else to the word that the translator's attention names. A translator without
+// attention is asked for each word alone as well, which gives the words synonyms. What goes to no
+// word becomes a set of its own. Each word's probabilities are then a mixture of the dictionaries'
+// and the translator's, so that either can mend the other's mistakes.
 
 package search
 
@@ -14,17 +15,18 @@ import (
 	"calque/translate"
 )
 
-var (
+const (
 	wholeNBest, aloneNBest = 20, 5
+	// listSharpness is the power of a candidate's probability: below 1, later candidates still count.
+	listSharpness = 0.3
 
-	listSharpness = 0.5
-	wholeTrust    = 0.5
-	tPrior        = 0.0
-	aloneTrust    = 0.1
-	strayShare    = 0.5
-	useAttention  = 1.0
-	droppedShare  = 0.65
-	copiedTrust   = 0.3
+	// Against the 1 that all other evidence has for a well-known word.
+	wholeTrust, aloneTrust = 0.5, 0.1
+	copiedTrust            = 0.3 // a share of those
+
+	strayShare     = 0.5  // what a term that goes to no word counts for
+	droppedShare   = 0.65 // what a word still counts for if no candidate translates it
+	leastAttention = 0.3
 )
 
 func (s *Searcher) translate(ctx context.Context, queries []*query) error {
@@ -107,7 +109,7 @@ func (q *query) mixTranslator() {
 		target := text.Tokenize(candidate.Text)
 		for _, token := range q.analyzer.Tokens(nil, candidate.Text) {
 			owner := q.holder(token.Term)
-			if owner == nil && useAttention > 0 && len(candidate.Attention) == len(source)*len(target) {
+			if owner == nil && len(candidate.Attention) == len(source)*len(target) {
 				row := slices.IndexFunc(target, func(t text.Token) bool { return t.Start == token.Start })
 				owner = q.attended(source, candidate.Attention[row*len(source):][:len(source)])
 			}
@@ -160,7 +162,7 @@ func (q *query) holder(term string) (best *unit) {
 
 // attended returns the unit that holds most of a row of attention, if that is enough.
 func (q *query) attended(source []text.Token, attention []float32) (best *unit) {
-	most := float32(0.3)
+	most := float32(leastAttention)
 	for _, u := range q.units {
 		var held float32
 		for n, token := range source {
