@@ -67,18 +67,3 @@ func (l *Language) IsStop(word string) bool { return l.stops()[word] }
 
 // HasStops reports whether the language has a list of stop words.
 func (l *Language) HasStops() bool { return len(l.stops()) > 0 }
-
-// Terms returns the stems of the words of s that are not stop words, in order.
-func (l *Language) Terms(s string) []string {
-	var terms []string
-	for _, token := range text.Words(s) {
-		switch {
-		case l.IsStop(token.Norm):
-		case token.Kind == text.Word:
-			terms = append(terms, l.Stem(token.Norm))
-		default:
-			terms = append(terms, token.Norm)
-		}
-	}
-	return terms
-}

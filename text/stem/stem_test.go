@@ -3,18 +3,25 @@ package stem
 import (
 	"strings"
 	"testing"
+
+	"calque/text"
 )
 
-func TestTerms(t *testing.T) {
+func TestStemsAndStopWords(t *testing.T) {
 	for _, c := range []struct{ tag, text, want string }{
 		{"en", "She doesn't like the running dogs", "like run dog"},
 		{"fr-CA", "Jusqu’à l'entrée des CHEVAUX", "entré cheval"},
 		{"fr", "les sommes et les avions", "somm avion"},
 		{"de", "die großen Häuser", "gross haus"},
-		{"en", "at 10:30 see www.example.org/ponies", "10:30 see www.example.org/ponies"},
 		{"sw", "Watoto wa shule", "watoto wa shule"},
 	} {
-		if got := strings.Join(For(c.tag).Terms(c.text), " "); got != c.want {
+		var stems []string
+		for _, word := range text.Words(c.text) {
+			if !For(c.tag).IsStop(word.Norm) {
+				stems = append(stems, For(c.tag).Stem(word.Norm))
+			}
+		}
+		if got := strings.Join(stems, " "); got != c.want {
 			t.Errorf("%s %q: got %q, want %q", c.tag, c.text, got, c.want)
 		}
 	}
