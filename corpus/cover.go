@@ -1,9 +1,9 @@
 // The default method. A word's translation is found from its occurrences, and the first few count most.
 // So a word seen n times is worth n/(n+halfKnown). The words wanted are those of the base and their
 // translations, above all those that are still to be mined. A pool document is worth what it adds to
-// them, for its length, times how close the other language comes to its subject. Worth only falls as
-// documents are added, so the best can be taken one by one from a heap, each valued afresh only when
-// it reaches the top.
+// them, for its length, times how close the base comes to its subject, and how close the other language
+// does. Worth only falls as documents are added, so the best can be taken one by one from a heap, each
+// valued afresh only when it reaches the top.
 //
 // A document is neither added nor kept if nothing on the other side is closer to it than luck would give.
 
@@ -11,7 +11,6 @@ package corpus
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -24,8 +23,6 @@ const (
 	lengthPrior = 20
 	// A name, and a source word that the dictionary has, are wanted less than other words.
 	nameWant, knownWant = 0.1, 0.2
-	// matchPower weighs a document's subject against its words.
-	matchPower = 1.5
 )
 
 // evidence says, for each stem of a side, how much it is wanted and how often it has been seen.
@@ -95,18 +92,25 @@ func (o offer) before(other offer) bool {
 	return cmp.Or(cmp.Compare(other.worth, o.worth), o.doc-other.doc) < 0
 }
 
-func (c *Candidates) cover(budget int) (Choice, error) {
+// offers returns the pool's documents of one half that are close to both the base and the other language.
+func (c *Candidates) offers(h Half) queue[offer] {
 	s := c.subjects()
+	base := slices.Concat(pick(s.vectors[SourceHalf], c.Base[SourceHalf]), pick(s.vectors[TargetHalf], c.Base[TargetHalf]))
+	toBase, toOther := s.matches(h, c.Pool[h], base), s.matches(h, c.Pool[h], s.vectors[h.other()])
+	var offers queue[offer]
+	for n, doc := range c.Pool[h] {
+		if match := float64(toBase[n] * toOther[n]); match > 0 {
+			offers.push(offer{doc, match, 1})
+		}
+	}
+	return offers
+}
+
+func (c *Candidates) cover(budget int) (Choice, error) {
 	var offers [2]queue[offer]
 	var wanted [2]evidence
 	for _, h := range halves {
-		wanted[h] = c.base.evidenceFor(h, c.Side(h))
-		luck := s.chance(h, s.vectors[h.other()])
-		for n, match := range s.nearest(pick(s.vectors[h], c.Pool[h]), s.vectors[h.other()]) {
-			if doc := c.Pool[h][n]; match.value > luck {
-				offers[h].push(offer{doc, math.Pow(float64(match.value), matchPower), 1})
-			}
-		}
+		offers[h], wanted[h] = c.offers(h), c.base.evidenceFor(h, c.Side(h))
 	}
 	choice := Choice{Method: Cover}
 	choice.Added = c.spend(budget, c.Base, func(h Half, fits func(int) bool) (int, bool) {
@@ -124,11 +128,11 @@ func (c *Candidates) cover(budget int) (Choice, error) {
 		}
 		return 0, false
 	})
+	s := c.subjects()
 	for _, h := range halves {
 		others := pick(s.vectors[h.other()], slices.Concat(c.Base[h.other()], choice.Added[h.other()]))
-		luck := s.chance(h, others)
-		for n, match := range s.nearest(pick(s.vectors[h], c.Base[h]), others) {
-			if match.value > luck {
+		for n, match := range s.matches(h, c.Base[h], others) {
+			if match > 0 {
 				choice.Kept[h] = append(choice.Kept[h], c.Base[h][n])
 			}
 		}

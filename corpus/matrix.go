@@ -24,7 +24,7 @@ type Matrix struct {
 
 func newMatrix(rows, columns int) (*Matrix, error) {
 	if rows*columns > MaxPairs {
-		return nil, fmt.Errorf("%d by %d documents are too many to hold every pair's score (the limit is %d million pairs); use the default method, or fewer documents",
+		return nil, fmt.Errorf("%d by %d documents are too many to hold every pair's score (the limit is %d million pairs); use the default method, fewer documents or fewer --candidates",
 			rows, columns, MaxPairs/1_000_000)
 	}
 	cells := max(1, (rows+bandRows-1)/bandRows*bandRows*columns)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,11 +37,11 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	printer := message.NewPrinter(language.English)
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"m":       func(m float64) string { return fmt.Sprintf("%.3f", m) },
-		"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
+		"percent": percent,
 		"number":  func(n int) string { return printer.Sprint(n) },
 		"both":    func(pair [2]int) int { return pair[0] + pair[1] },
 		"join":    func(words []string) string { return strings.Join(words, ", ") },
-		"width":   func(count int) string { return fmt.Sprintf("%.1f%%", 100*share(count, largest)) },
+		"width":   func(count int) string { return percent(share(count, largest)) },
 	}).Parse(pageSource)
 	if err != nil {
 		return err
@@ -52,11 +53,13 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	}
 	view := struct {
 		*Report
-		Halves             [2]half
-		TreePath           string
-		TreeHeight         int
-		Profile            string
-		Depth, DepthHeight float64
+		Halves              [2]half
+		Scale               []scaleMark
+		ScaleLow, ScaleHigh float64
+		TreePath            string
+		TreeHeight          int
+		Profile             string
+		Depth, DepthHeight  float64
 	}{
 		Report: r, TreePath: r.topicTree.path(), TreeHeight: len(r.Topics) * topicRowHeight,
 		Depth: r.choice.depth, DepthHeight: r.choice.depth * profileHeight,
@@ -64,11 +67,34 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	for h, scores := range [2][2]SideScore{{r.Before.Source, r.After.Source}, {r.Before.Target, r.After.Target}} {
 		view.Halves[h] = half{languageName(scores[0].Language), scores[0], scores[1], namesOf(r.leftOut[h])}
 	}
+	view.Scale, view.ScaleLow, view.ScaleHigh = r.scale()
 	if r.Method == Cluster {
 		view.Profile = r.choice.tree.profile()
 	}
 	return page.Execute(w, view)
 }
+
+// scaleMark is a value of M, and where it lies on a scale.
+type scaleMark struct {
+	Name     string
+	M        float64
+	Place    string
+	IsResult bool
+}
+
+// scale places the three values of M between round ends.
+func (r *Report) scale() (marks []scaleMark, low, high float64) {
+	const steps = 20
+	low = max(0, math.Ceil(steps*min(r.Before.M, r.RandomM, r.After.M))-1) / steps
+	high = min(steps, math.Floor(steps*max(r.Before.M, r.RandomM, r.After.M))+1) / steps
+	marks = []scaleMark{{Name: "Before", M: r.Before.M}, {Name: "After", M: r.After.M, IsResult: true}, {Name: "As much random text", M: r.RandomM}}
+	for n, mark := range marks {
+		marks[n].Place = percent((mark.M - low) / (high - low))
+	}
+	return marks, low, high
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 func namesOf(docs []documents.Document) []string {
 	var names []string

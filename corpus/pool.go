@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// DefaultCandidates is how many of a pool's documents are held, a side.
+	// DefaultCandidates is how many of a pool's documents are held, a side, unless the corpus needs more.
 	DefaultCandidates = 40_000
 	// shardBytes of text make a shard that is worth what analysing one costs to start.
 	shardBytes = 32 << 20
@@ -71,7 +71,7 @@ func (c *Corpus) ScoreShard(method Method, h Half, shard []documents.Document) [
 type Pool struct {
 	Paths      [2][]string // by half
 	Method     Method
-	Candidates int // the most documents to hold a side; 0 means DefaultCandidates
+	Candidates int // the most documents to hold a side; 0 means the default
 	// Scores, if not nil, spares the scoring of the documents that it has.
 	Scores *PoolScores
 }
@@ -86,11 +86,20 @@ type PoolCount struct {
 // Pruned reports whether there were more documents than could be held.
 func (c PoolCount) Pruned() bool { return c.Candidates < c.Documents-c.Repeated }
 
+// defaultCandidates leaves a choice to the methods that add as much as the corpus has. The published
+// ones must hold a score for each pair, and so get no more for a large corpus.
+func (c *Corpus) defaultCandidates(method Method) int {
+	if method == Cluster || method == Greedy {
+		return DefaultCandidates
+	}
+	return max(DefaultCandidates, len(c.Source.Texts)+len(c.Target.Texts))
+}
+
 // ReadPool reads a pool once, in bounded memory, and returns its candidates in their order.
 func (c *Corpus) ReadPool(pool Pool) (candidates [2][]documents.Document, counts [2]PoolCount, err error) {
 	var errs [2]error
 	parallel.For(2, func(_, n int) {
-		list := shortlist{corpus: c, half: Half(n), pool: pool, most: cmp.Or(pool.Candidates, DefaultCandidates)}
+		list := shortlist{corpus: c, half: Half(n), pool: pool, most: cmp.Or(pool.Candidates, c.defaultCandidates(pool.Method))}
 		counts[n], errs[n] = c.eachShard(list.half, pool.Paths[n], list.add)
 		for _, held := range list.held {
 			candidates[n] = append(candidates[n], held.Document)

@@ -6,9 +6,10 @@ package corpus
 
 import (
 	"cmp"
-	"math"
 	"math/rand/v2"
 	"slices"
+
+	"calque/text"
 )
 
 // Score is the comparability of a corpus.
@@ -31,8 +32,8 @@ type SideScore struct {
 	// Coverage is Known over Vocabulary, and TextCoverage the same share of running content words.
 	Coverage     float64 `json:"coverage"`
 	TextCoverage float64 `json:"text_coverage"`
-	// Unmatched has the commonest known words with no translation on the other side, and Unknown the
-	// commonest words that the dictionary lacks.
+	// Unmatched has the commonest known words that the other side has neither translated nor as they are,
+	// and Unknown the commonest words that the dictionary lacks.
 	Unmatched []WordCount `json:"unmatched"`
 	Unknown   []WordCount `json:"unknown"`
 }
@@ -66,7 +67,7 @@ func (c *Corpus) Score(chosen Selection, listed int) Score {
 			runningKnown += count
 			if slices.ContainsFunc(links.To[stem], func(translation int32) bool { return counts[h.other()][translation] > 0 }) {
 				s.Translated++
-			} else {
+			} else if listed > 0 && !c.spelledAlike(h, int32(stem), counts[h.other()]) {
 				unmatched = append(unmatched, int32(stem))
 			}
 		}
@@ -78,6 +79,20 @@ func (c *Corpus) Score(chosen Selection, listed int) Score {
 	return Score{share(source.Translated+target.Translated, source.Known+target.Known), source, target}
 }
 
+// spelledAlike reports whether the other half, whose stems are counted, has a stem's word unchanged.
+// Dictionaries seldom list such a translation.
+func (c *Corpus) spelledAlike(h Half, stem int32, otherCounts []int) bool {
+	side, other := c.Side(h), c.Side(h.other())
+	id, found := other.FormID(side.Forms[side.Stems[stem].Form].Norm)
+	return found && otherCounts[other.Forms[id].Stem] > 0
+}
+
+// isScrap tells what is left of an abbreviation or an ordinal, which a list of words is better without.
+func (s *Side) isScrap(stem int32) bool {
+	form := &s.Forms[s.Stems[stem].Form]
+	return form.Kind == text.Word && len(form.Norm) < 3
+}
+
 func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
 func (s *Side) commonest(stems []int32, counts []int, listed int) []WordCount {
@@ -85,6 +100,7 @@ func (s *Side) commonest(stems []int32, counts []int, listed int) []WordCount {
 	if listed <= 0 {
 		return words
 	}
+	stems = slices.DeleteFunc(stems, s.isScrap)
 	slices.SortFunc(stems, func(a, b int32) int { return cmp.Or(counts[b]-counts[a], int(a-b)) })
 	for _, stem := range stems[:min(listed, len(stems))] {
 		words = append(words, WordCount{s.Word(stem), counts[stem]})
@@ -163,7 +179,7 @@ func (d *Dictionary) RandomWordsM(like Score) float64 {
 func drawWords(translations [][]int, count int, random *rand.Rand) []bool {
 	waits := make([]float64, len(translations))
 	for word := range waits {
-		waits[word] = random.ExpFloat64() / math.Pow(float64(len(translations[word])), 2)
+		waits[word] = random.ExpFloat64() / float64(len(translations[word])*len(translations[word]))
 	}
 	order := span(0, len(waits))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(waits[a], waits[b]) })

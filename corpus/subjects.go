@@ -164,6 +164,20 @@ func (s *subjects) nearest(queries, vectors [][]weight) []weight {
 	return found
 }
 
+// matches returns each document's cosine with the nearest of some vectors, or 0 if luck would give as much.
+func (s *subjects) matches(h Half, docs []int, others [][]weight) []float32 {
+	if len(docs) == 0 {
+		return nil
+	}
+	luck, cosines := s.chance(h, others), make([]float32, len(docs))
+	for n, nearest := range s.nearest(pick(s.vectors[h], docs), others) {
+		if nearest.value > luck {
+			cosines[n] = nearest.value
+		}
+	}
+	return cosines
+}
+
 // chance is the cosine that a document's nearest neighbour among others has by luck. It is measured
 // on a sample of the half's documents, with each word swapped for another that is about as common.
 func (s *subjects) chance(h Half, others [][]weight) float32 {

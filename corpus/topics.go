@@ -140,7 +140,7 @@ func (c *Candidates) describe(members []Selection, others Selection) []Group {
 		for n, docs := range members {
 			best := make([]weight, 0, keyWords)
 			for stem, count := range side.documentCounts(docs[h]) {
-				if count > 0 && len(side.Stems[stem].Text) > 1 {
+				if count > 0 && !side.isScrap(int32(stem)) {
 					here, elsewhere := share(count, len(docs[h])), (float64(usual[stem])+0.5)/float64(len(others[h])+1)
 					best = insertBest(best, weight{int32(stem), float32(here * math.Log(here/elsewhere))})
 				}

@@ -18,7 +18,7 @@ func newCorpusCommand() *cobra.Command {
 		Use:   "corpus",
 		Short: "Measure and improve documents in two languages that are not translations of each other",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:  func(*cobra.Command, []string) error { return usagef("name a command: score, improve or rank") },
 	}
 	cmd.AddCommand(newCorpusScoreCommand(), newCorpusImproveCommand(), newCorpusRankCommand())
 	return cmd

@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,30 +50,22 @@ type poolFlags struct {
 func (f *poolFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.paths[corpus.SourceHalf], "pool-source", nil, "a `path` to outside documents in the --from language (repeats)")
 	cmd.Flags().StringArrayVar(&f.paths[corpus.TargetHalf], "pool-target", nil, "a `path` to outside documents in the --to language (repeats)")
-	f.candidates = corpus.DefaultCandidates
 }
 
 // registerPruning adds the flag of the commands that hold a pool's best documents.
 func (f *poolFlags) registerPruning(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.candidates, "candidates", corpus.DefaultCandidates, "prune the pool to this `number` of documents a side")
+	cmd.Flags().IntVar(&f.candidates, "candidates", 0, fmt.Sprintf("prune the pool to this `number` of documents a side "+
+		"(default: %d, or for cover and random as many as the corpus has, if that is more)", corpus.DefaultCandidates))
 }
 
 func (f *poolFlags) inputs() []string { return slices.Concat(f.paths[:]...) }
 
 func (f *poolFlags) pool(method corpus.Method) (corpus.Pool, error) {
 	if !slices.Contains(corpus.Methods, method) {
-		return corpus.Pool{}, usagef("there is no --method %q; choose among %s", method, corpusMethods())
+		return corpus.Pool{}, usagef("there is no --method %q; choose among %s", method, listOf(corpus.Methods))
 	}
-	if f.candidates < 1 {
+	if f.candidates < 0 {
 		return corpus.Pool{}, usagef("--candidates must be 1 or more")
 	}
 	return corpus.Pool{Paths: f.paths, Method: method, Candidates: f.candidates}, nil
-}
-
-func corpusMethods() string {
-	names := make([]string, len(corpus.Methods))
-	for n, method := range corpus.Methods {
-		names[n] = string(method)
-	}
-	return strings.Join(names, ", ")
 }

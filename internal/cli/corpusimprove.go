@@ -40,7 +40,7 @@ documents that were left out, and report.html.`,
 	call.outside.register(cmd)
 	call.outside.registerPruning(cmd)
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&call.options.Method), "method", string(corpus.Cover), "one of "+corpusMethods())
+	flags.StringVar((*string)(&call.options.Method), "method", string(corpus.Cover), "one of "+listOf(corpus.Methods))
 	flags.IntVar(&call.options.Words, "add-words", 0, "the most words to add (default: as many as the corpus has; no limit for cluster and greedy)")
 	flags.Float64Var(&call.options.Depth, "depth", corpus.DefaultDepth, "for cluster, θ: keep what lies at this share of the tree's depth, or deeper")
 	flags.Float64Var(&call.options.Threshold, "threshold", corpus.DefaultThreshold, "for greedy, the least M of a pair")
@@ -110,7 +110,7 @@ func (call *improveCall) run(cmd *cobra.Command) error {
 	defer meter.finish()
 	for h, count := range counts {
 		if count.Repeated > 0 {
-			meter.note(fmt.Sprintf("the pool's %s: passed over %d documents that repeat the corpus or each other", corpus.Half(h), count.Repeated))
+			meter.note(fmt.Sprintf("the pool's %s: passed over %d of %d documents, whose text came before", corpus.Half(h), count.Repeated, count.Documents))
 		}
 		if count.Pruned() {
 			meter.note(fmt.Sprintf("the pool's %s: pruned %d documents to %d candidates", corpus.Half(h), count.Documents-count.Repeated, count.Candidates))
@@ -182,7 +182,7 @@ Give the files to corpus improve as --pool-scores, with the same corpus, diction
 	}
 	input.register(cmd)
 	outside.register(cmd)
-	cmd.Flags().StringVar(&method, "method", string(corpus.Cover), "the method that improve will use: "+corpusMethods())
+	cmd.Flags().StringVar(&method, "method", string(corpus.Cover), "the method that improve will use: "+listOf(corpus.Methods))
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write")
 	_ = cmd.MarkFlagRequired("output")
 	cmd.MarkFlagsOneRequired("pool-source", "pool-target")
