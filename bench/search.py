@@ -1,7 +1,8 @@
 """Measure `calque search`: the quality of French queries on English documents, and its speed against peers.
 
 quality  MAP on multi30k's test topics and on tldr. Calque was tuned on multi30k's dev topics alone. The lexicon is
-         mined from the comparable corpora, and the translator is trained on Tatoeba, unless they are given.
+         mined from the comparable corpora, with the searched documents added to the English side. The translator is
+         trained on Tatoeba. Either may be given instead.
 table3   Li et al.'s table 3, by `calque study retrieval`, with lexicons mined from three corpora.
 speed    The same expanded queries in Calque, bleve and tantivy: the best ten, on one thread. All index the same
          terms. The larger collection is multi30k's captions, dealt at random into documents of four.
@@ -108,7 +109,7 @@ def sides(data: Path, names: dict[str, tuple[str, ...]], prefix: str = "--") -> 
 
 
 def mine(data: Path, name: str, *flags: str | int | Path) -> Path:
-    """Mine translations for the words of the French topics. The miner sees no other part of the tasks."""
+    """Mine translations for the words of the French topics. The miner gets those as a list, and no judgements."""
     lexicon = work() / f"{name}.tsv"
     if not lexicon.exists():
         common.note(f"mining {lexicon.name}")
@@ -269,7 +270,8 @@ def main() -> None:
     options = parser.parse_args()
     data = options.shared / "data"
     if options.part == "quality":
-        lexicon = options.lexicon or mine(data, "mined", *sides(data, CORPUS), "--top", 5)
+        searched = repeated("--target", [data / "clir" / name / "docs.en.jsonl.gz" for name in COLLECTIONS])
+        lexicon = options.lexicon or mine(data, "mined", *sides(data, CORPUS), *searched, "--top", 5)
         quality(data, options.split, lexicon, options.translator or trained_translator(data))
     elif options.part == "table3":
         table3(data, options.split)

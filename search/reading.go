@@ -34,7 +34,7 @@ type reading struct {
 func (v *vocabulary) readings(u *unit) []reading {
 	var found []reading
 	for _, h := range u.phrase {
-		found = append(found, reading{h, phraseFit(u, h), false})
+		found = append(found, reading{h, v.phraseFit(u, h), false})
 	}
 	for _, h := range u.idiom {
 		found = append(found, reading{h, 1, false})
@@ -67,8 +67,13 @@ func (v *vocabulary) readings(u *unit) []reading {
 	return slices.DeleteFunc(found, func(r reading) bool { return r.fit < best*leastFit })
 }
 
-func phraseFit(u *unit, h *headword) float64 {
-	if text.Key(u.text) == h.norm {
+// phraseFit is for a headword that has the stems of a unit.
+func (v *vocabulary) phraseFit(u *unit, h *headword) float64 {
+	same := func(word, listed text.Token) bool {
+		isSingular := func(i inflection) bool { return i.plural && i.lemma == listed.Norm }
+		return word.Norm == listed.Norm || slices.ContainsFunc(v.inflections.lemmasOf(v.formOf(word.Norm)), isSingular)
+	}
+	if slices.EqualFunc(text.Words(u.text), text.Words(h.norm), same) {
 		return 1
 	}
 	return inflectedPhrase
