@@ -128,18 +128,38 @@ func (c *Candidates) cover(budget int) (Choice, error) {
 		}
 		return 0, false
 	})
-	s := c.subjects()
 	for _, h := range halves {
-		others := pick(s.vectors[h.other()], slices.Concat(c.Base[h.other()], choice.Added[h.other()]))
-		for n, match := range s.matches(h, c.Base[h], others) {
-			if match > 0 {
-				choice.Kept[h] = append(choice.Kept[h], c.Base[h][n])
-			}
-		}
+		choice.Kept[h] = c.subjects().withCounterparts(h, c.Base[h], slices.Concat(c.Base[h.other()], choice.Added[h.other()]))
 		if len(choice.Kept[h]) == 0 {
 			return Choice{}, emptyCore("give sides that treat the same subjects, a pool that does, or a larger dictionary",
 				"no %s document is closer to a %s document than luck would give", h, h.other())
 		}
 	}
 	return choice, nil
+}
+
+// withCounterparts returns the documents of a half whose subject some of the other half's treat. One
+// match may be luck, and so may its lack, so a document's neighbours in its own language have a say.
+func (s *subjects) withCounterparts(h Half, docs, others []int) []int {
+	const neighbours = 8
+	own, theirs := pick(s.vectors[h], docs), pick(s.vectors[h.other()], others)
+	luck, nearest, passes := s.chance(h, theirs), s.nearest(own, theirs), make([]bool, len(docs))
+	s.compare(own, own, func(n int, cosines []weight) {
+		closest := make([]weight, 0, neighbours+1) // the first is the document itself
+		for _, cosine := range cosines {
+			closest = insertBest(closest, cosine)
+		}
+		var margin float32
+		for _, neighbour := range closest {
+			margin += neighbour.value * (nearest[neighbour.id].value - luck)
+		}
+		passes[n] = margin > 0
+	})
+	var kept []int
+	for n, doc := range docs {
+		if passes[n] {
+			kept = append(kept, doc)
+		}
+	}
+	return kept
 }

@@ -32,6 +32,7 @@ func newMatrix(rows, columns int) (*Matrix, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no room for the %d MB of scores of %d by %d documents: %w", 2*cells>>20, rows, columns, err)
 	}
+	preferLargePages(memory)
 	return &Matrix{[2]int{rows, columns}, unsafe.Slice((*uint16)(unsafe.Pointer(&memory[0])), cells), memory}, nil
 }
 
