@@ -25,7 +25,7 @@ const (
 	rivalPower  = 0.5 // of the number of a headword's translations
 	rankPower   = 0.3 // of a translation's rank in a dictionary
 	minedPower  = 0.5 // of its rank in a lexicon
-	priorPower  = 0.25
+	priorPower  = 0.3
 	stopWordDF  = 0.1  // the share of documents that a stop word is taken to be in
 	wellListed  = 0.5  // the evidence at which guesses count for half
 	doubt       = 0.15 // the evidence at which a word counts for half

@@ -180,6 +180,23 @@ func TestOwnLanguage(t *testing.T) {
 	})
 }
 
+func TestARepeatedWordWeighsMore(t *testing.T) {
+	words := ask(t, searcher(t, "en", Options{}, "a: loan loan loan loan loan", "b: perhaps"), "loan perhaps").Words
+	if words[0].Weight <= words[1].Weight {
+		t.Errorf("explained as %+v", words)
+	}
+}
+
+func TestALexiconGivesWayToTheDictionaries(t *testing.T) {
+	options := Options{From: "fr", Dictionaries: french, Lexicons: resource("mined.tsv", "écran=agent=0.5, taux=rate=0.5, boston=word=0.5")}
+	for _, word := range ask(t, searcher(t, "en", options, help...), "écran taux boston").Words {
+		want := map[string]string{"écran": "screen", "taux": "rate", "boston": "boston"}[word.Text]
+		if got := word.Translations[0]; got.Text != want || got.Weight < 0.85 {
+			t.Errorf("%s is %+v, want mostly %s", word.Text, got, want)
+		}
+	}
+}
+
 func TestCompounds(t *testing.T) {
 	german := resource("de.tsv", "Kredit=credit, Karte=card, Hypothek=mortgage, Zins=rate")
 	wantBest(t, searcher(t, "en", Options{From: "de", Dictionaries: german}, help...), map[string]string{

@@ -31,6 +31,8 @@ const (
 	withinPhrase = 0.3
 	// An occurrence counts for its probability to memberPower, over the best one's to topPower.
 	memberPower, topPower = 0.6, 0.4
+	// chancePower discounts a synonym by how many times more documents than the best one it is in.
+	chancePower = 0.15
 
 	nearShare    = 0.15 // of the mean weight of the two words
 	nearSynonyms = 0.15 // the least probability of a synonym that is paired
@@ -54,9 +56,10 @@ func (s *Searcher) rankStructured(q *query, k int) []index.Hit {
 // flatten turns probabilities, best first, into what an occurrence counts for. Several translations
 // are often right at once, so each deserves more than its share.
 func flatten(members []index.Member) {
-	best := float64(members[0].Weight)
+	best := members[0]
 	for n, member := range members {
-		members[n].Weight = float32(math.Pow(float64(member.Weight), memberPower) / math.Pow(best, topPower))
+		commoner := float64(member.Documents+ordinaryDocuments) / float64(best.Documents+ordinaryDocuments)
+		members[n].Weight = float32(math.Pow(float64(member.Weight), memberPower) / math.Pow(float64(best.Weight), topPower) / math.Pow(commoner, chancePower))
 	}
 }
 
