@@ -305,6 +305,19 @@ func TestReviewingAMinedGlossary(t *testing.T) {
 	}
 }
 
+func TestTheListFillsATallWindow(t *testing.T) {
+	mined, terms := filepath.Join(t.TempDir(), "mined.tsv"), ""
+	for i := range 100 {
+		terms += fmt.Sprintf("gate%d\tporte\t0.5\n", i)
+	}
+	must(0, os.WriteFile(mined, []byte(terms), 0o600))
+	_, address := start(t, Access{Address: "127.0.0.1:0"}, ReviewHandler(must(review.OpenGlossary(mined, "", "en", "fr"))))
+	page := openTab(t, address)
+	page.sees("#matches", "100 groups")
+	page.do(chromedp.EmulateViewport(1000, 3000))
+	page.sees("#queue li:nth-child(100)", "gate")
+}
+
 func TestReviewRoutes(t *testing.T) {
 	opened := must(review.Open(ported(t, "fr"), ""))
 	handler, group := ReviewHandler(opened), must(opened.Page(review.Query{Search: "fly"})).Groups[0]

@@ -23,11 +23,11 @@ export class Queue {
   #after;
   #loading;
   #ended = true;
+  #nearEnd = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.#more(), { root: byId("scroller"), rootMargin: "600px" });
 
   /** onPick gets a group that was clicked, and onPage each answer of the server. */
   constructor(info, onPick, onPage, onFailure) {
     Object.assign(this, { info, onPick, onPage, onFailure });
-    new IntersectionObserver(([end]) => end.isIntersecting && this.#more(), { root: byId("scroller"), rootMargin: "600px" }).observe(byId("queue-end"));
   }
 
   /** Starts again. It returns false if it failed, or if a later filter has taken over. */
@@ -56,6 +56,9 @@ export class Queue {
     const { groups } = page;
     groups.forEach((group) => this.put(group));
     [this.#after, this.#ended] = [groups.at(-1)?.id, groups.length < PAGE];
+    // An observer reports only changes, and the end may still be near, as in a tall window.
+    this.#nearEnd.disconnect();
+    this.#nearEnd.observe(byId("queue-end"));
     this.onPage(page);
   }
 
