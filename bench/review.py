@@ -3,6 +3,7 @@
 order:  MASSIVE's human French stands in for a reviewer (see reviewer/main.go), who makes the same kinds of decision
         in Calque's order and in random ones. Each result trains a parser, which is scored on people's own French.
 update: the time of a first port, and of the next after some examples change. Both start with no translation cached.
+page:   the time from a key to the screen in Chromium (see reviewpage/), with the port cut or repeated to each size.
 """
 
 import argparse
@@ -10,12 +11,15 @@ import json
 import os
 import shutil
 import statistics
+import time
+import zlib
 from pathlib import Path
 
 import common
 import peers
+import servers
 
-PARTS = ["order", "update"]
+PARTS = ["order", "update", "page"]
 
 
 def copy_port(output: Path, name: str) -> Path:
@@ -34,11 +38,14 @@ def tagger_scores(train: Path, test: Path) -> common.Scores:
     return scores
 
 
-def order(options: argparse.Namespace, data: Path, source: Path, flags: tuple[str, ...]) -> None:
-    output, reviewer = source.with_name("ported.jsonl"), source.with_name("reviewer")
-    common.calque("port", source, "-o", output, *flags)
-    common.run(["go", "build", "-C", common.ROOT, "-o", reviewer, "./bench/reviewer"])
-    arms = {"no review": output}
+def build(name: str) -> Path:
+    binary = common.build_calque().with_name(name)
+    common.run(["go", "build", "-C", common.ROOT, "-o", binary, f"./bench/{name}"])
+    return binary
+
+
+def order(options: argparse.Namespace, data: Path, source: Path, output: Path) -> None:
+    reviewer, arms = build("reviewer"), {"no review": output}
     for seed in range(options.seeds + 1):
         name = f"random order {seed}" if seed else "Calque's order"
         common.note(f"reviewing in {name}")
@@ -49,11 +56,10 @@ def order(options: argparse.Namespace, data: Path, source: Path, flags: tuple[st
         scores = common.judge(options.shared, [(arm, test) for arm in arms.values()])
     else:
         scores = [tagger_scores(arm, test) for arm in arms.values()]
-    gains = [score["f1"] - scores[0]["f1"] for score in scores]
-    table: list[list[common.Cell]] = [
-        [name, score["f1"], gain] for name, score, gain in zip(arms, scores, gains, strict=True)
-    ]
-    table.append(["mean of the random orders", None, statistics.mean(gains[2:])])
+    f1s = [float(score["f1"]) for score in scores]
+    gains = [f1 - f1s[0] for f1 in f1s]
+    table: list[list[common.Cell]] = [list(row) for row in zip(arms, f1s, gains, strict=True)]
+    table.append(["mean of the random orders", statistics.mean(f1s[2:]), statistics.mean(gains[2:])])
     common.print_table([f"{options.decisions} decisions", "slot F1", "gain"], table)
 
 
@@ -80,13 +86,51 @@ def update(options: argparse.Namespace, source: Path, flags: tuple[str, ...]) ->
 
     old, new = others(before), others(common.read_lines(output))
     disturbed = sum(a != b for a, b in zip(old, new, strict=False)) + abs(len(old) - len(new))
+
+    def cells(usage: common.Usage) -> list[common.Cell]:
+        return [*common.usage_cells(usage), 100 * usage.wall / first.wall, 100 * usage.cpu / first.cpu]
+
     common.print_table(
-        ["run", *common.USAGE_HEADER, "% of the first's wall time", "other lines changed"],
+        ["run", *common.USAGE_HEADER, "% of the first's wall", "and CPU", "other lines changed"],
         [
-            [f"first port of {len(rows)}", *common.usage_cells(first), None, None],
-            [f"after {len(changed)} changed", *common.usage_cells(second), 100 * second.wall / first.wall, disturbed],
-            ["--check", *common.usage_cells(check), 100 * check.wall / first.wall, None],
+            [f"first port of {len(rows)}", *cells(first), None],
+            [f"after {len(changed)} changed", *cells(second), disturbed],
+            ["--check", *cells(check), None],
         ],
+    )
+
+
+def resized(output: Path, size: int) -> Path:
+    """Return a port of `size` examples that has only a record. Each repeat of an example gets a template of its own."""
+    header, *lines = common.read_rows(Path(f"{output}.record"))
+    items, written = [line for line in lines if "key" in line], [json.dumps(header)]
+    for number in range(size):
+        repeat, item = divmod(number, len(items))
+        marks = {"key": str(number), "id": str(number), "source": f"{items[item]['source']} {repeat}"}
+        written.append(json.dumps({**items[item], **marks}))
+    checksum = zlib.crc32("".join(line + "\n" for line in written).encode())
+    copy = output.with_name(f"page{size}.jsonl")
+    Path(f"{copy}.decisions").unlink(missing_ok=True)
+    common.write_lines(Path(f"{copy}.record"), [*written, f'{{"checksum":"{checksum:08x}"}}'])
+    return copy
+
+
+def page(options: argparse.Namespace, output: Path) -> None:
+    browser, columns = build("reviewpage"), []
+    for size in options.sizes:
+        command = [common.build_calque(), "review", resized(output, size), "--listen", f"127.0.0.1:{servers.PORT}"]
+        start = time.perf_counter()
+        with servers.start(command, output.with_name("review.log")) as server:
+            server.wait_for("/")
+            column = {"the server starts": f"{1000 * (time.perf_counter() - start):.0f}"}
+            starting = server.cpu_seconds()
+            for action, times in json.loads(common.run([browser, server.address]).stdout).items():
+                column[action] = f"{statistics.median(times):.0f}" + (f" ({max(times):.0f})" if len(times) > 1 else "")
+            column["the server's CPU s: starting, after"] = f"{starting:.1f}, {server.cpu_seconds() - starting:.1f}"
+            columns.append({**column, "the server's MB": f"{server.resident_mb():.0f}"})
+    common.print_table(
+        ["median ms (and the worst)", *(f"{size:,} examples" for size in options.sizes)],
+        [[name, *(column[name] for column in columns)] for name in columns[0]],
     )
 
 
@@ -96,18 +140,24 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--limit", type=int, help="port only this many examples")
     parser.add_argument("--decisions", type=int, default=200)
-    parser.add_argument("--seeds", type=int, default=3, help="how many random orders")
+    parser.add_argument("--seeds", type=int, default=5, help="how many random orders")
     parser.add_argument("--changes", type=int, default=10)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000], help="of the page's port")
     parser.add_argument("--judge", action="store_true", help="score with tools/judge.py, and not Calque's tagger")
     options = parser.parse_args()
     data = options.shared / "data/nlu/massive"
     folder = common.work_folder("review", peers.folder_name(options.model), str(options.limit or "all"))
     rows = common.evenly_spaced(common.read_lines(data / "en.train.jsonl.gz"), options.limit)
     source, flags = common.write_lines(folder / "source.jsonl", rows), peers.ready_for_calque(options.model, "fr")
-    if options.part != "update":
-        order(options, data, source, flags)
-    if options.part != "order":
+    parts, output = [options.part] if options.part else PARTS, folder / "ported.jsonl"
+    if parts != ["update"]:
+        common.calque("port", source, "-o", output, *flags)
+    if "order" in parts:
+        order(options, data, source, output)
+    if "update" in parts:
         update(options, source, flags)
+    if "page" in parts:
+        page(options, output)
 
 
 if __name__ == "__main__":
