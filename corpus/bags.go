@@ -31,7 +31,7 @@ func (s *Side) bags() []bag {
 		}
 		s.madeBags = make([]bag, len(s.Texts))
 		counts := perWorker[int32](len(s.Stems))
-		inBlocks(len(s.Texts), 256, func(worker, from, to int) {
+		parallel.Blocks(len(s.Texts), 256, func(worker, from, to int) {
 			count := counts[worker]
 			var terms []term
 			for d := from; d < to; d++ {
@@ -59,11 +59,7 @@ func (s *Side) bags() []bag {
 
 // perWorker returns scratch memory for each worker of parallel.For.
 func perWorker[T any](size int) [][]T {
-	scratch := make([][]T, parallel.Workers())
-	for worker := range scratch {
-		scratch[worker] = make([]T, size)
-	}
-	return scratch
+	return parallel.PerWorker(func() []T { return make([]T, size) })
 }
 
 // Words counts the words of some documents.

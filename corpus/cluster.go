@@ -11,7 +11,11 @@
 
 package corpus
 
-import "slices"
+import (
+	"slices"
+
+	"calque/internal/parallel"
+)
 
 // listedPartners is the length of a cluster's list.
 const listedPartners = 32
@@ -103,7 +107,7 @@ func newClusterer(m *Matrix) *clusterer {
 	}
 	c.sums = make([]uint64, 2*len(c.nodes))
 	targets := m.size[SourceHalf] // the source's documents are the oldest, and so own no pair
-	inBlocks(m.size[TargetHalf], 64, func(_, from, to int) {
+	parallel.Blocks(m.size[TargetHalf], 64, func(_, from, to int) {
 		for id := targets + from; id < targets+to; id++ {
 			c.listPartners(id)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"calque/dict"
+	"calque/internal/parallel"
 	"calque/text"
 	"calque/text/stem"
 )
@@ -24,7 +25,7 @@ type StemPair struct{ Source, Target string }
 func NewDictionary(entries []dict.Entry, from, to string) *Dictionary {
 	source, target := stem.For(from), stem.For(to)
 	pairs := make([]StemPair, len(entries))
-	inBlocks(len(entries), 1024, func(_, first, end int) {
+	parallel.Blocks(len(entries), 1024, func(_, first, end int) {
 		for n := first; n < end; n++ {
 			pairs[n] = StemPair{source.Stem(LoneWord(source, entries[n].Source)), target.Stem(LoneWord(target, entries[n].Target))}
 		}

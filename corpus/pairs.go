@@ -76,7 +76,7 @@ type profile struct {
 func (s *featureSpace) profiles(h Half, docs []int) []profile {
 	profiles := make([]profile, len(docs))
 	lastSeenIn := perWorker[int32](s.size)
-	inBlocks(len(docs), 256, func(worker, from, to int) {
+	parallel.Blocks(len(docs), 256, func(worker, from, to int) {
 		var list []int32
 		for n := from; n < to; n++ {
 			list, profiles[n].known = s.features(list[:0], h, docs[n])
@@ -104,7 +104,7 @@ func (c *Corpus) scorePairs(h Half, rows, columns []int, visit func(row, firstCo
 		units[n] = (FullScore<<32 + uint64(n) - 1) / uint64(n)
 	}
 	tiles := make([][]tileLine, parallel.Workers())
-	inBlocks(len(columns), tileWidth, func(worker, from, to int) {
+	parallel.Blocks(len(columns), tileWidth, func(worker, from, to int) {
 		if tiles[worker] == nil {
 			tiles[worker] = make([]tileLine, space.size)
 		}

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -9,22 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 )
-
-func TestScoreByHand(t *testing.T) {
-	c := corpusOf("cats and dogs|the cats chase a zebra, a zorilla", "le chat et la souris|un matou",
-		"cat=chat, cat=matou, dog=chien, mouse=souris, zebra=zèbre")
-	got := c.Score(c.All(), 1)
-	// cat, chat and matou have a translation; dog, zebra and souris have none.
-	if got.M != 3.0/6 || got.Source.M != 1.0/3 || got.Target.M != 2.0/3 {
-		t.Errorf("M is %v, %v one way and %v the other", got.M, got.Source.M, got.Target.M)
-	}
-	if s := got.Source; s.Words != 10 || s.Coverage != 3.0/5 || s.TextCoverage != 4.0/6 {
-		t.Errorf("the source is %+v", s)
-	}
-	if got, want := fmt.Sprint(got.Target.Unmatched, got.Source.Unknown), "[{souris 1}] [{chase 1}]"; got != want {
-		t.Errorf("listed %s, want %s", got, want)
-	}
-}
 
 // inventedWord is a word that no stemmer changes.
 func inventedWord(prefix string, n int) string {

@@ -188,7 +188,7 @@ func (s *Side) collectForms(scanners []*scanner) {
 func (s *Side) collectStems() {
 	language := stem.For(s.Language)
 	stems := make([]string, len(s.Forms))
-	inBlocks(len(s.Forms), 1024, func(_, from, to int) {
+	parallel.Blocks(len(s.Forms), 1024, func(_, from, to int) {
 		for n := from; n < to; n++ {
 			form := &s.Forms[n]
 			if stems[n] = form.Norm; form.IsWord() {
@@ -212,11 +212,4 @@ func (s *Side) collectStems() {
 			s.Stems[id].Count += form.Count
 		}
 	}
-}
-
-// inBlocks is parallel.For over ranges of the given size.
-func inBlocks(count, size int, work func(worker, from, to int)) {
-	parallel.For((count+size-1)/size, func(worker, block int) {
-		work(worker, block*size, min(count, (block+1)*size))
-	})
 }
