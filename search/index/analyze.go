@@ -5,6 +5,8 @@
 package index
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -78,7 +80,14 @@ func (a *Analyzer) Term(word text.Token) string {
 	return term
 }
 
-// IsStop reports whether words[n] is not worth a term. The letter of a code such as S3 is worth one.
+// The particle of these English verbs is all that tells one from its opposite: log in, log out.
+var (
+	particles    = strings.Fields("in out on off up down")
+	phrasalVerbs = regexp.MustCompile(`^(logg?|sign|check|clock|opt|zoom|turn|switch|power|scroll|shutt?)(s|es|ed|ing)?$`)
+)
+
+// IsStop reports whether words[n] is not worth a term. The letter of a code such as S3 is worth one,
+// and so is a verb's particle.
 func IsStop(language *stem.Language, words []text.Token, n int) bool {
 	switch word := words[n]; word.Kind {
 	case text.Symbol:
@@ -86,7 +95,8 @@ func IsStop(language *stem.Language, words []text.Token, n int) bool {
 	case text.Word:
 		inCode := n+1 < len(words) && words[n+1].Kind == text.Number && words[n+1].Start == word.End ||
 			n > 0 && words[n-1].Kind == text.Number && words[n-1].End == word.Start
-		return !inCode && language.IsStop(word.Norm)
+		isParticle := n > 0 && slices.Contains(particles, word.Norm) && word.Start <= words[n-1].End+1 && phrasalVerbs.MatchString(words[n-1].Norm)
+		return !inCode && !isParticle && language.IsStop(word.Norm)
 	}
 	return false
 }
