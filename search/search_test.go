@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -197,6 +198,20 @@ func TestALexiconGivesWayToTheDictionaries(t *testing.T) {
 	}
 }
 
+func TestAParticleTellsOppositesApart(t *testing.T) {
+	docs := []string{"in: How to log in to your account.", "out: Logging out.", "on: Turn on alerts for payments.", "off: Turn off alerts."}
+	wantBest(t, searcher(t, "en", Options{}, docs...), map[string]string{
+		"log in":         "in: How to [log] [in] to your account.",
+		"logged out":     "out: [Logging] [out].",
+		"turn on alerts": "on: [Turn] [on] [alerts] for payments.",
+	})
+	dictionary := resource("d", "connecter=log in, déconnecter=log out")
+	wantBest(t, searcher(t, "en", Options{From: "fr", Dictionaries: dictionary}, docs...), map[string]string{
+		"me connecter":   "in: How to [log in] to your account.",
+		"me déconnecter": "out: [Logging out].",
+	})
+}
+
 func TestCompounds(t *testing.T) {
 	german := resource("de.tsv", "Kredit=credit, Karte=card, Hypothek=mortgage, Zins=rate")
 	wantBest(t, searcher(t, "en", Options{From: "de", Dictionaries: german}, help...), map[string]string{
@@ -279,6 +294,15 @@ func TestSearchersFollowTheIndex(t *testing.T) {
 	}
 	group.Wait()
 	wantBest(t, s, map[string]string{"licorne": "new: [Unicorn] 4"})
+
+	// A deployment builds an index elsewhere, and moves it into place. Windows cannot while it is open.
+	for n := 0; n < 2 && runtime.GOOS != "windows"; n++ {
+		built := filepath.Join(t.TempDir(), "built")
+		write(t, built, "en", fmt.Sprint("moved: Unicorn ", n))
+		must(t, os.RemoveAll(dir))
+		must(t, os.Rename(built, dir))
+		wantBest(t, s, map[string]string{"licorne": fmt.Sprint("moved: [Unicorn] ", n)})
+	}
 }
 
 func TestALargeDictionaryIsCachedUntilItChanges(t *testing.T) {

@@ -70,6 +70,7 @@ func buildSegment(language string, batch []sourced) *segment {
 			t.positions++
 		}
 	}
+	s.sign()
 	return s
 }
 

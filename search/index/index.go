@@ -19,7 +19,6 @@ import (
 	"regexp"
 	"strings"
 
-	"calque/documents"
 	"calque/internal/files"
 	"calque/internal/parallel"
 )
@@ -41,6 +40,7 @@ type manifest struct {
 
 type segmentNote struct {
 	File    string `json:"file"`
+	Digest  uint32 `json:"digest"`
 	Deleted []int  `json:"deleted,omitempty"`
 }
 
@@ -91,7 +91,7 @@ func (x *Index) load() error {
 	failures := make([]error, len(notes))
 	parallel.For(len(notes), func(_, n int) {
 		if failures[n] = damaged; segmentName.MatchString(notes[n].File) {
-			x.segments[n], failures[n] = openSegment(filepath.Join(x.dir, notes[n].File))
+			x.segments[n], failures[n] = openSegment(filepath.Join(x.dir, notes[n].File), notes[n].Digest)
 		}
 	})
 	if err := cmp.Or(failures...); err != nil {
@@ -122,14 +122,14 @@ func (x *Index) Close() error {
 	var err error
 	for _, s := range x.segments {
 		if s != nil {
-			err = errors.Join(err, s.mapped.Unmap())
+			err = errors.Join(err, s.release())
 		}
 	}
 	x.segments = nil
 	return err
 }
 
-// Changed reports whether a writer has committed since the index was opened.
+// Changed reports whether the index has been changed or replaced since it was opened.
 func (x *Index) Changed() bool {
 	sealed, err := os.ReadFile(filepath.Join(x.dir, manifestName))
 	return err == nil && !bytes.Equal(sealed, x.sealed)
@@ -141,15 +141,6 @@ func (x *Index) Language() string { return x.manifest.Language }
 // Size returns the number of documents.
 func (x *Index) Size() int { return x.size }
 
-// Document returns the document that has an id.
-func (x *Index) Document(id string) (documents.Document, bool) {
-	s, doc := x.find(id)
-	if s == nil {
-		return documents.Document{}, false
-	}
-	return detach(s.document(doc)), true
-}
-
 func (x *Index) find(id string) (*segment, int) {
 	for _, s := range x.segments {
 		if doc, found := s.ids.find(id); found && s.isLive(doc) {
@@ -157,10 +148,6 @@ func (x *Index) find(id string) (*segment, int) {
 		}
 	}
 	return nil, 0
-}
-
-func detach(d documents.Document) documents.Document {
-	return documents.Document{ID: strings.Clone(d.ID), Title: strings.Clone(d.Title), Text: strings.Clone(d.Text)}
 }
 
 // TermsFrom yields the terms that have a prefix. A term may come several times, or be in deleted

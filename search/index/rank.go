@@ -43,7 +43,10 @@ type Hit struct {
 func (h Hit) ID() string { return strings.Clone(h.segment.ids.at(int(h.doc))) }
 
 // Document returns the document as it was indexed.
-func (h Hit) Document() documents.Document { return detach(h.segment.document(int(h.doc))) }
+func (h Hit) Document() documents.Document {
+	d := h.segment.document(int(h.doc))
+	return documents.Document{ID: strings.Clone(d.ID), Title: strings.Clone(d.Title), Text: strings.Clone(d.Text)}
+}
 
 // compareHits puts the better hit first. Ties go to the later id, as they do in trec_eval.
 func compareHits(a, b Hit) int {

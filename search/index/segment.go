@@ -1,21 +1,20 @@
 // A segment is a sealed file that never changes, and holds up to 65,536 documents in the order of
-// their ids, so that a document's number fits 16 bits. It is a row of little-endian arrays, each
-// after its size in bytes (64 bits) and padded to 8 bytes. They are used where they are mapped:
-// nothing is decoded at a query.
+// their ids, so that a document's number fits 16 bits. It is a pack of little-endian arrays, which
+// are used where they are mapped: nothing is decoded at a query.
 
 package index
 
 import (
-	"encoding/binary"
+	"bytes"
+	"hash/crc32"
 	"io"
 	"os"
 	"sort"
 	"unsafe"
 
-	"github.com/edsrzf/mmap-go"
-
 	"calque/documents"
 	"calque/internal/files"
+	"calque/internal/pack"
 )
 
 const (
@@ -34,8 +33,9 @@ type segment struct {
 	docs               []uint16   // by posting, rising within a term
 	firstPosition      []uint32   // by posting, and one more: a difference is a term's count in a document
 	positions          []uint32
+	digest             []uint32 // one number, which the manifest repeats
 
-	mapped  mmap.MMap
+	release func() error
 	file    string
 	deleted []bool // by document; nil if none is
 }
@@ -74,76 +74,67 @@ type array struct {
 }
 
 func arrayOf[T byte | uint16 | uint32 | float32](slice *[]T) array {
-	size := int(unsafe.Sizeof(T(0)))
-	return array{
-		func() []byte {
-			return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(*slice))), size*len(*slice))
-		},
-		func(b []byte) { *slice = unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/size) },
-	}
+	return array{func() []byte { return pack.Bytes(*slice) }, func(b []byte) { *slice = pack.View[T](b) }}
 }
 
 // arrays gives the order of the file.
 func (s *segment) arrays() []array {
-	all := []array{arrayOf(&s.lengths), arrayOf(&s.sources), arrayOf(&s.firstPosting), arrayOf(&s.docs), arrayOf(&s.firstPosition), arrayOf(&s.positions)}
+	all := []array{arrayOf(&s.digest), arrayOf(&s.lengths), arrayOf(&s.sources), arrayOf(&s.firstPosting), arrayOf(&s.docs), arrayOf(&s.firstPosition), arrayOf(&s.positions)}
 	for _, list := range []*stringList{&s.terms, &s.ids, &s.titles, &s.texts} {
 		all = append(all, arrayOf(&list.ends), arrayOf(&list.bytes))
 	}
 	return all
 }
 
-func (s *segment) encode(w io.Writer) error {
+// sign gives a new segment its digest, so that other documents make another manifest, even in a
+// new index that is put in the place of an old one.
+func (s *segment) sign() {
+	var sum uint32
 	for _, a := range s.arrays() {
-		content := a.bytes()
-		for _, part := range [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(content))), content, make([]byte, -len(content)&7)} {
-			if _, err := w.Write(part); err != nil {
-				return err
-			}
-		}
+		sum = crc32.Update(sum, crc32.IEEETable, a.bytes())
+	}
+	s.digest = []uint32{sum}
+}
+
+func (s *segment) encode(w io.Writer) error {
+	var parts []pack.Part
+	for _, a := range s.arrays() {
+		parts = append(parts, bytes.NewReader(a.bytes()))
+	}
+	return pack.Write(w, parts...)
+}
+
+// decode checks that the arrays fit together. The seal's checksum answers for what is in them.
+func (s *segment) decode(payload []byte) error {
+	parts, err := pack.Split(payload)
+	if err != nil || len(parts) != len(s.arrays()) {
+		return pack.ErrMalformed
+	}
+	for n, a := range s.arrays() {
+		a.set(parts[n])
+	}
+	count := s.size()
+	fits := len(s.digest) == 1 && count <= maxSegmentDocuments && len(s.sources) == count &&
+		len(s.ids.ends) == count && len(s.titles.ends) == count && len(s.texts.ends) == count &&
+		len(s.firstPosting) == len(s.terms.ends)+1 && len(s.firstPosition) == len(s.docs)+1
+	if !fits {
+		return pack.ErrMalformed
 	}
 	return nil
 }
 
-// decode checks that the arrays fit together. The seal's checksum answers for what is in them.
-func (s *segment) decode(payload []byte) bool {
-	for _, a := range s.arrays() {
-		if len(payload) < 8 || len(payload)%8 != 0 {
-			return false
-		}
-		size, rest := binary.LittleEndian.Uint64(payload), payload[8:]
-		if size > uint64(len(rest)) {
-			return false
-		}
-		a.set(rest[:size])
-		payload = rest[size+(-size&7):]
+func openSegment(path string, digest uint32) (s *segment, err error) {
+	place := files.Place{Path: path}
+	if _, err := os.Stat(path); err != nil {
+		return nil, place.Errorf(rebuild, "a part of the index is missing or cannot be read")
 	}
-	count := s.size()
-	return len(payload) == 0 && count <= maxSegmentDocuments && len(s.sources) == count &&
-		len(s.ids.ends) == count && len(s.titles.ends) == count && len(s.texts.ends) == count &&
-		len(s.firstPosting) == len(s.terms.ends)+1 && len(s.firstPosition) == len(s.docs)+1
-}
-
-func openSegment(path string) (*segment, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, files.Place{Path: path}.Errorf(rebuild, "a part of the index is missing or cannot be read")
-	}
-	defer file.Close()
-	damaged := files.Place{Path: path}.Errorf(rebuild, "the file is damaged or cut short")
-	if info, err := file.Stat(); err == nil && info.Size() == 0 {
-		return nil, damaged
-	}
-	s := new(segment)
-	if s.mapped, err = mmap.Map(file, mmap.RDONLY, 0); err != nil {
-		return nil, files.Explain(path, err)
-	}
-	payload, err := segmentSeal.Payload(path, s.mapped)
-	if err == nil && !s.decode(payload) {
-		err = damaged
-	}
-	if err != nil {
-		s.mapped.Unmap()
+	s = new(segment)
+	if s.release, err = pack.Map(segmentSeal, path, s.decode); err != nil {
 		return nil, err
+	}
+	if s.digest[0] != digest {
+		s.release()
+		return nil, place.Errorf(rebuild, "the file is part of another index")
 	}
 	return s, nil
 }

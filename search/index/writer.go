@@ -216,7 +216,7 @@ func (w *Writer) flush() error {
 	}
 	name, s := fmt.Sprintf("segment-%d", w.next.Next), buildSegment(w.Language(), w.batch)
 	w.next.Next++
-	w.next.Segments = append(w.next.Segments, segmentNote{File: name})
+	w.next.Segments = append(w.next.Segments, segmentNote{File: name, Digest: s.digest[0]})
 	w.batch, w.batchBytes = nil, 0
 	return segmentSeal.Write(filepath.Join(w.old.dir, name), s.encode)
 }
@@ -225,7 +225,7 @@ func (w *Writer) flush() error {
 func (w *Writer) Commit() (Changes, error) {
 	bySize := slices.SortedStableFunc(slices.Values(w.old.segments), func(a, b *segment) int { return a.size() - b.size() })
 	for _, s := range bySize {
-		note := segmentNote{File: s.file}
+		note := segmentNote{File: s.file, Digest: s.digest[0]}
 		for doc, deleted := range s.deleted {
 			if deleted {
 				note.Deleted = append(note.Deleted, doc)
@@ -247,22 +247,14 @@ func (w *Writer) Commit() (Changes, error) {
 	}
 	// After a power cut, the manifest must not name a segment that was lost, nor the old manifest
 	// come back without its own.
-	syncFolder(w.old.dir)
+	files.SyncFolder(w.old.dir)
 	if err := w.next.write(w.old.dir); err != nil {
 		return Changes{}, err
 	}
-	syncFolder(w.old.dir)
+	files.SyncFolder(w.old.dir)
 	w.named, w.replacing = w.next.Segments, false
 	w.changes.Documents = w.old.size + w.changes.Added - w.changes.Deleted
 	return w.changes, nil
-}
-
-// syncFolder does its best: Windows and some network file systems cannot.
-func syncFolder(dir string) {
-	if folder, err := os.Open(dir); err == nil {
-		folder.Sync()
-		folder.Close()
-	}
 }
 
 // Close drops what was not committed, and unlocks the index. A file that cannot be removed, as on

@@ -148,6 +148,8 @@ func TestWriterRefusals(t *testing.T) {
 
 func TestADamagedIndexIsRefusedByNameAndCanBeReplaced(t *testing.T) {
 	half := func(b []byte) []byte { return b[:len(b)/2] }
+	foreign, err := os.ReadFile(filepath.Join(build(t, "a: teapot"), "segment-0"))
+	must(t, err)
 	for _, c := range []struct {
 		file    string
 		damage  func([]byte) []byte
@@ -156,7 +158,8 @@ func TestADamagedIndexIsRefusedByNameAndCanBeReplaced(t *testing.T) {
 		{"manifest", half, "manifest: the file is damaged or cut short"},
 		{"manifest", func(b []byte) []byte { return bytes.Replace(b, []byte("index 1"), []byte("index 7"), 1) }, "manifest: index format 7, but this Calque reads format 1"},
 		{"segment-0", half, "segment-0: the file is damaged or cut short"},
-		{"segment-0", func([]byte) []byte { return nil }, "segment-0: the file is damaged or cut short"},
+		{"segment-0", func([]byte) []byte { return nil }, "segment-0: not a Calque segment file"},
+		{"segment-0", func([]byte) []byte { return foreign }, "segment-0: the file is part of another index"},
 		{"segment-0", func(b []byte) []byte { return bytes.Replace(b, []byte("kettle"), []byte("settle"), 1) }, "segment-0: the file is damaged"},
 	} {
 		dir := build(t, "a: kettle")
@@ -198,8 +201,8 @@ func generation(step int) []string {
 }
 
 func stepOf(x *Index) int {
-	last, _ := x.Document("last")
-	step, _ := strconv.Atoi(last.Text)
+	s, doc := x.find("last")
+	step, _ := strconv.Atoi(s.texts.at(doc))
 	return step
 }
 
@@ -251,7 +254,7 @@ func FuzzSegment(f *testing.F) {
 	f.Fuzz(func(t *testing.T, payload []byte) {
 		var s segment
 		var again bytes.Buffer
-		if s.decode(payload) && (s.encode(&again) != nil || again.Len() > len(payload) || !new(segment).decode(again.Bytes())) {
+		if s.decode(payload) == nil && (s.encode(&again) != nil || new(segment).decode(again.Bytes()) != nil) {
 			t.Error("a segment that was read could not be written")
 		}
 	})
