@@ -117,7 +117,7 @@ func MineLexicon(paths corpus.Paths, terms ...string) ([]lexicon.Pair, error) {
 		return nil, err
 	}
 	if len(terms) == 0 {
-		terms = lexicon.Terms(c, lexicon.DefaultTerms)
+		return lexicon.Mine(c, lexicon.Terms(c, lexicon.DefaultTerms), lexicon.GlossaryOptions())
 	}
 	return lexicon.Mine(c, terms, lexicon.Options{})
 }

@@ -6,7 +6,7 @@ The dev lists are a tenth of the seed's stems, and the phrases of dict/ that bot
 A cognate is a term with a reference translation that shares 70% of its letters, in order.
 
 The peer trains fastText vectors with gensim and maps them as supervised VecMap does. It takes about
-two CPU-minutes on `small`, and over twenty on `large`.
+80 CPU-seconds on `small`, and over twenty minutes on `large`.
 """
 
 import json
@@ -67,11 +67,17 @@ def dev_list(data: Path, sources: list[Path], targets: list[Path], minimum: int)
     english = stemmer("english")
     seed = read_pairs(data / "lexicon" / "seed.en-fr.tsv.gz")
     pairs = [pair for pair in seed if zlib.crc32(english(pair[0]).encode()) % 10 == 0]
-    phrases = read_pairs(data / "dict" / "wiktionary.en-fr.tsv.gz") + read_pairs(data / "dict" / "freedict.en-fr.tsv.gz")
+    phrases = read_pairs(data / "dict" / "wiktionary.en-fr.tsv.gz") + read_pairs(
+        data / "dict" / "freedict.en-fr.tsv.gz"
+    )
     phrases += [(term, other) for other, term in read_pairs(data / "dict" / "wiktionary.fr-en.tsv.gz")]
     pairs += sorted({pair for pair in phrases if is_phrase(pair[0]) and is_phrase(pair[1]) and pair[0].islower()})
     in_source, in_target = occurrences(sources, (p[0] for p in pairs)), occurrences(targets, (p[1] for p in pairs))
-    terms = {term for term, other in pairs if in_source[term] >= (2 if " " in term else minimum) and in_target[other] >= minimum // 2}
+    terms = {
+        term
+        for term, other in pairs
+        if in_source[term] >= (2 if " " in term else minimum) and in_target[other] >= minimum // 2
+    }
     return [pair for pair in pairs if pair[0] in terms]
 
 
@@ -82,8 +88,8 @@ def is_phrase(term: str) -> bool:
 
 
 def is_cognate(term: str, translation: str) -> bool:
-    plain = (unicodedata.normalize("NFD", word.lower()).encode("ascii", "ignore") for word in (term, translation))
-    return SequenceMatcher(None, *plain).ratio() >= 0.7
+    a, b = (unicodedata.normalize("NFD", word.lower()).encode("ascii", "ignore") for word in (term, translation))
+    return SequenceMatcher(None, a, b).ratio() >= 0.7
 
 
 def subsets(reference: Pairs) -> dict[str, Pairs]:
@@ -96,13 +102,23 @@ def subsets(reference: Pairs) -> dict[str, Pairs]:
     }
 
 
+def first_rows(mined: Path) -> dict[str, list[str]]:
+    return {cells[0]: cells for cells in (line.split("\t") for line in reversed(common.read_lines(mined)))}
+
+
+def exact_precision(reference: Pairs, mined: Path) -> float:
+    """Return the percentage of terms whose first candidate is a reference translation in the very same form."""
+    first = {term: cells[1].lower() for term, cells in first_rows(mined).items()}
+    return 100 * len({term for term, other in reference if first.get(term) == other.lower()}) / len(dict(reference))
+
+
 def calibration_error(reference: Pairs, mined: Path) -> float:
     """Return the mean gap, in points, between the score of first candidates and their precision, over 5 bins."""
     stem = snowballstemmer.stemmer("french").stemWord
     wanted = defaultdict(set)
     for term, translation in reference:
         wanted[term].add(stem(translation.lower()))
-    first = {cells[0]: cells for cells in (line.split("\t") for line in reversed(common.read_lines(mined)))}
+    first = first_rows(mined)
     gaps: defaultdict[int, float] = defaultdict(float)
     for term in wanted.keys() & first.keys():
         _, translation, score, *_ = first[term]
@@ -132,7 +148,9 @@ def measure(shared: Path, corpus: str, split: str, systems: list[str]) -> None:
     for system in systems:
         mined = folder / f"{system}.tsv"
         if system == "fasttext":
-            usage = common.run([sys.executable, common.ROOT / "bench/peers/with_fasttext.py", *inputs, "-o", mined]).usage
+            usage = common.run(
+                [sys.executable, common.ROOT / "bench/peers/with_fasttext.py", *inputs, "-o", mined]
+            ).usage
         else:
             method = ["--method", "standard", "--weighting", system] if system in WEIGHTINGS else []
             usage = common.calque("lexicon", "mine", *inputs, *method, "--to", "fr", "-o", mined).usage
@@ -143,17 +161,21 @@ def measure(shared: Path, corpus: str, split: str, systems: list[str]) -> None:
                 precision = json.loads(common.run(scorer).stdout)
                 error = calibration_error(pairs, mined) if system == "calque" else None
                 cost = common.usage_cells(usage if name == "single words" else None)
-                rows.append([system, name, len(dict(pairs)), *precision.values(), error, *cost])
+                exact = exact_precision(pairs, mined)
+                rows.append([system, name, len(dict(pairs)), *precision.values(), exact, error, *cost])
     print(f"{corpus}, {split}")
-    common.print_table(["system", "terms", "count", "P@1", "P@5", "P@20", "calibration", *common.USAGE_HEADER], rows)
+    header = ["system", "terms", "count", "P@1", "P@5", "P@20", "exact P@1", "calibration", *common.USAGE_HEADER]
+    common.print_table(header, rows)
 
 
 def main() -> None:
     parser = common.argument_parser(__doc__)
     parser.add_argument("corpus", nargs="?", choices=CORPORA, default="small")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--systems", nargs="+", choices=["calque", "fasttext", *WEIGHTINGS], default=["calque", "fasttext"],
-                        help="a weighting stands for the standard approach")  # fmt: skip
+    systems = ["calque", "fasttext", *WEIGHTINGS]
+    parser.add_argument(
+        "--systems", nargs="+", choices=systems, default=systems[:2], help="a weighting: the standard approach"
+    )
     arguments = parser.parse_args()
     measure(arguments.shared, arguments.corpus, arguments.split, arguments.systems)
 

@@ -23,11 +23,8 @@ type Entry struct {
 	SourceExample, TargetExample string
 }
 
-// Read returns the entries of a dictionary or lexicon in the file's order.
-func Read(path string) ([]Entry, error) { return reader{path: path}.read() }
-
-// ReadBetween is Read for a known pair of languages. If the file has a header that names
-// languages, the tags choose the two columns.
+// ReadBetween returns the entries of a dictionary or lexicon in the file's order. If the file has a
+// header that names languages, the tags choose the two columns.
 func ReadBetween(path, from, to string) ([]Entry, error) {
 	return reader{path: path, from: from, to: to}.read()
 }

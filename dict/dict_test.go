@@ -49,7 +49,7 @@ func TestSpreadsheetsGiveTheCleanFilesEntries(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := show(Read(path)); got != want {
+		if got := show(ReadBetween(path, "", "")); got != want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -153,7 +153,7 @@ func TestCheckDirection(t *testing.T) {
 func TestRealDictionariesDirection(t *testing.T) {
 	english := vocabulary("please set an alarm for seven in the morning and tell me what the weather is like today")
 	for name, reversed := range map[string]bool{"freedict.en-fr": false, "freedict.fr-en": true} {
-		entries, err := Read(testenv.Shared(t, "data/dict/"+name+".tsv.gz"))
+		entries, err := ReadBetween(testenv.Shared(t, "data/dict/"+name+".tsv.gz"), "", "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -73,7 +73,7 @@ func (x *index) countContexts() *Counts {
 			columnOf[id] = number
 		}
 	}
-	scratch := perWorker(func() (rows [tableCount]*rowCounter) {
+	scratch := parallel.PerWorker(func() (rows [tableCount]*rowCounter) {
 		for t := range rows {
 			rows[t] = newRowCounter(len(c.stems))
 		}
@@ -109,15 +109,6 @@ func (x *index) countContexts() *Counts {
 		}
 	})
 	return c
-}
-
-// perWorker makes scratch memory for each worker of parallel.For.
-func perWorker[T any](build func() T) []T {
-	all := make([]T, parallel.Workers())
-	for n := range all {
-		all[n] = build()
-	}
-	return all
 }
 
 // rowCounter sums one row. Two levels of bits mark its columns, which gives them in order at
@@ -197,7 +188,7 @@ func (c *Counts) fill(shards []*Counts) bool {
 			c.frequencies[id] += shard.frequencies[row]
 		}
 	}
-	scratch := perWorker(func() *rowCounter { return newRowCounter(len(c.stems)) })
+	scratch := parallel.PerWorker(func() *rowCounter { return newRowCounter(len(c.stems)) })
 	for t := range c.tables {
 		c.tables[t] = make([][]tally, len(c.stems))
 		parallel.For(len(c.stems), func(worker, id int) {

@@ -161,7 +161,7 @@ func (e *evidence) describe(words []unit, visit func(n int, guesses []guess)) {
 	}
 	addScaled(bias, e.shared[1].hub, -0.5)
 	neighbours := nearest(queries, e.shared[1].matrix, bias, 40)
-	describers := perWorker(func() *describer {
+	describers := parallel.PerWorker(func() *describer {
 		sums := func() *accumulator { return newAccumulator(len(e.target.Stems)) }
 		return &describer{e, sums(), sums(), sums(), sums(), sums(), [...]*accumulator{sums(), sums()}}
 	})

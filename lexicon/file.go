@@ -6,6 +6,7 @@ package lexicon
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
@@ -96,7 +97,8 @@ func Write(w io.Writer, pairs []Pair, format Format, from, to string) error {
 			return err
 		}
 	}
-	return out.Flush()
+	rows.Flush()
+	return cmp.Or(rows.Error(), out.Flush())
 }
 
 func cell(s string) string { return files.GuardCell(oneLine(s)) }

@@ -69,9 +69,14 @@ func newEndings(entries []wordPair, c *corpus.Corpus) endings {
 // bestForm returns the form of a target stem that suits a source word with a given ending, and how
 // well the stem's forms agree with that ending. The forms that the dictionary lists for the word start ahead.
 func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed []unit) (form int32, agreement float32) {
+	const mostForms = 12
 	forms := g.target.forms[target]
 	var highest, sum float32
-	for n, id := range forms[:min(len(forms), 12)] {
+	for n, id := range forms {
+		isListed := slices.ContainsFunc(listed, func(u unit) bool { return u.form == id })
+		if n >= mostForms && !isListed {
+			continue
+		}
 		f, to := &g.target.Forms[id], g.endings.ofForm[id]
 		odds := g.endings.odds[from][to]
 		sum += float32(f.Count) * exp(odds-g.endings.prior[to])
@@ -82,8 +87,9 @@ func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed 
 		if w.form >= 0 {
 			score -= 2 * abs(capitalShare(&g.source.Forms[w.form])-capitalShare(f))
 		}
-		if slices.ContainsFunc(listed, func(u unit) bool { return u.form == id }) {
-			score += 3
+		// Dictionaries seldom list a word as its own translation.
+		if isListed || listed != nil && f.Norm == w.norm && !g.quotation.foreign[id] {
+			score += 6
 		}
 		if n == 0 || score > highest {
 			form, highest = id, score

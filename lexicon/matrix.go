@@ -29,13 +29,6 @@ func (m matrix) halves() kernel.Halves {
 	return kernel.ViewHalves(kernel.PackHalves(m.values), m.width)
 }
 
-// inBlocks is parallel.For over ranges of the given size.
-func inBlocks(count, size int, work func(worker, from, to int)) {
-	parallel.For((count+size-1)/size, func(worker, block int) {
-		work(worker, block*size, min(count, (block+1)*size))
-	})
-}
-
 // upTo returns 0, 1 … count-1.
 func upTo(count int) []int32 {
 	all := make([]int32, count)
@@ -48,8 +41,8 @@ func upTo(count int) []int32 {
 // sparseTimes returns rows × m.
 func sparseTimes(rows [][]scored, m matrix) matrix {
 	out, right := newMatrix(len(rows), m.width), m.halves()
-	weights, used := perWorker(func() []float32 { return make([]float32, m.rows()) }), make([][]int32, parallel.Workers())
-	inBlocks(len(rows), 64, func(worker, from, to int) {
+	weights, used := parallel.PerWorker(func() []float32 { return make([]float32, m.rows()) }), make([][]int32, parallel.Workers())
+	parallel.Blocks(len(rows), 64, func(worker, from, to int) {
 		for n := from; n < to; n++ {
 			ids := used[worker][:0]
 			for _, cell := range rows[n] {
@@ -72,7 +65,7 @@ func (m matrix) times(small mat.Matrix, width int) matrix {
 		}
 	}
 	out, halves, all := newMatrix(m.rows(), width), right.halves(), upTo(m.width)
-	inBlocks(m.rows(), 256, func(_, from, to int) {
+	parallel.Blocks(m.rows(), 256, func(_, from, to int) {
 		for n := from; n < to; n++ {
 			halves.AddRows(out.row(n), m.row(n), all)
 		}
@@ -84,7 +77,7 @@ func (m matrix) times(small mat.Matrix, width int) matrix {
 func cross(a, b matrix) *mat.Dense {
 	const block = 128 // rows of b that stay in the cache
 	sums, right, all := newMatrix(a.width, b.width), kernel.PackHalves(b.values), upTo(block)
-	inBlocks(a.width, 32, func(_, from, to int) {
+	parallel.Blocks(a.width, 32, func(_, from, to int) {
 		column := make([]float32, block)
 		for first := 0; first < a.rows(); first += block {
 			size := min(block, a.rows()-first)
@@ -215,7 +208,7 @@ func nearest(queries, keys matrix, bias []float32, limit int) [][]scored {
 		above     [keyBlock]int32
 	}
 	all := make([]scratch, parallel.Workers())
-	inBlocks(queries.rows(), queryBlock, func(worker, from, to int) {
+	parallel.Blocks(queries.rows(), queryBlock, func(worker, from, to int) {
 		s := &all[worker]
 		s.in.Resize(to-from, queries.width)
 		for n := from; n < to; n++ {

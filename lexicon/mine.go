@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"calque/corpus"
@@ -38,6 +39,7 @@ type Options struct {
 	Method    Method
 	Weighting Weighting // for the standard approach
 	Top       int       // the most candidates for a term
+	MinScore  float64   // the least score of a candidate
 	// NoExamples saves the time of choosing example sentences.
 	NoExamples bool
 	// SourceCounts and TargetCounts, if not nil, are what Count gives for the sides' documents.
@@ -45,6 +47,10 @@ type Options struct {
 	// Note, if not nil, is told what the user should know of the result.
 	Note func(message string)
 }
+
+// GlossaryOptions suits the terms that Terms finds. A person will read the result, so it has few
+// candidates, and none that is all but surely wrong.
+func GlossaryOptions() Options { return Options{Top: 3, MinScore: 0.05} }
 
 // job is one call of Mine.
 type job struct {
@@ -80,7 +86,35 @@ func Mine(c *corpus.Corpus, terms []string, options Options) ([]Pair, error) {
 	}
 	pairs := make([][]Pair, len(terms))
 	parallel.For(len(terms), func(_, n int) { pairs[n] = j.pairs(terms[n], units[n], found[n]) })
+	j.noteUntranslated(terms, units, found, pairs)
 	return slices.Concat(pairs...), nil
+}
+
+// noteUntranslated names the terms that have no pair, by cause.
+func (j *job) noteUntranslated(terms []string, units [][]unit, found [][]candidate, pairs [][]Pair) {
+	var causes []string
+	byCause := map[string][]string{}
+	for n, term := range terms {
+		cause := "the documents give no evidence for them"
+		switch {
+		case len(pairs[n]) > 0:
+			continue
+		case len(found[n]) > 0:
+			cause = fmt.Sprintf("none scores %g or more", j.MinScore)
+		case len(units[n]) == 0:
+			cause = "they hold only stop words, numbers or signs"
+		case len(units[n]) > 1 && j.Method == Standard:
+			cause = "the standard approach translates single words only"
+		case len(units[n]) > longestPhrase:
+			cause = fmt.Sprintf("they have more than %d content words", longestPhrase)
+		}
+		if byCause[cause] = append(byCause[cause], term); len(byCause[cause]) == 1 {
+			causes = append(causes, cause)
+		}
+	}
+	for _, cause := range causes {
+		j.Note(fmt.Sprintf("%d of %d terms have no candidate, since %s: %s", len(byCause[cause]), len(terms), cause, strings.Join(byCause[cause], ", ")))
+	}
 }
 
 func newJob(c *corpus.Corpus, o Options) (*job, error) {
@@ -111,6 +145,9 @@ func (j *job) wordCandidate(form int32, score float64) candidate {
 }
 
 func (j *job) pairs(term string, units []unit, candidates []candidate) []Pair {
+	if weak := slices.IndexFunc(candidates, func(c candidate) bool { return c.score < j.MinScore }); weak >= 0 {
+		candidates = candidates[:weak]
+	}
 	pairs := make([]Pair, min(j.Top, len(candidates)))
 	for n := range pairs {
 		pairs[n] = Pair{Source: term, Target: candidates[n].text, Score: candidates[n].score}

@@ -190,8 +190,58 @@ func TestKindsOfTerm(t *testing.T) {
 				t.Errorf("%q came back as %q", c.term, p.Source)
 			}
 		}
-		if got != c.want || len(notes) != 1 || !strings.Contains(notes[0], "scores are only a guide") {
+		if got != c.want || len(notes) == 0 || !strings.Contains(notes[0], "scores are only a guide") {
 			t.Errorf("%q: got %q, want %q; notes %q", c.term, got, c.want, notes)
+		}
+	}
+}
+
+func TestUntranslatedTermsAreNamedWithTheCause(t *testing.T) {
+	c := small("en", english, "fr", french, englishFrench)
+	for _, call := range []struct {
+		term    string
+		options Options
+		cause   string
+	}{
+		{"of the", Options{}, "they hold only stop words, numbers or signs"},
+		{"zzz", Options{}, "the documents give no evidence for them"},
+		{"tall", Options{MinScore: 0.5}, "none scores 0.5 or more"},
+		{"base station", Options{Method: Standard}, "the standard approach translates single words only"},
+		{"fast mobile network base station", Options{}, "they have more than 4 content words"},
+	} {
+		var last string
+		call.options.Note = func(note string) { last = note }
+		pairs := mine(t, c, []string{"antenna", call.term}, call.options)
+		if want := "1 of 2 terms have no candidate, since " + call.cause + ": " + call.term; last != want || pairs[len(pairs)-1].Source != "antenna" {
+			t.Errorf("got %q and %v, want %q", last, pairs, want)
+		}
+	}
+}
+
+func TestSpellingWinsInAFewSentences(t *testing.T) {
+	c := small("en", "Show your passport at the gate. A passenger may ask for a refund. If we cancel a flight, every passenger may ask.",
+		"fr", "Chaque passager doit avoir un passeport. Si le vol est annulé, demandez un remboursement à la porte.",
+		"gate=porte, ask=demander, cancel=annuler, flight=vol")
+	if got := mine(t, c, []string{"passenger", "passport"}, Options{Top: 1}); len(got) != 2 || got[0].Target != "passager" || got[1].Target != "passeport" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFormsAsTheLanguageWritesThem(t *testing.T) {
+	const words = "The detector is in the town. The system is in Paris. The signal is fast.\n"
+	for _, c := range []struct{ language, typed, dictionary, want string }{
+		{"fr", "Détecteur de la ville. Le signal de Paris est rapide. Le système (the system) est un système rapide.",
+			"town=ville, fast=rapide, signal=signal", "détecteur système Paris"},
+		{"de", "Der Detektor ist in der Stadt. Das Signal in Paris ist schnell. Das System ist schnell.",
+			"town=Stadt, fast=schnell, signal=Signal", "Detektor System Paris"},
+	} {
+		var got []string
+		source := words + strings.Repeat("The system is the system of the system.\n", 30)
+		for _, p := range mine(t, small("en", source, c.language, c.typed, c.dictionary), []string{"detector", "system", "Paris"}, Options{Top: 1}) {
+			got = append(got, p.Target)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }

@@ -124,3 +124,30 @@ func TestRankerLearnsWhatNoLineCan(t *testing.T) {
 		t.Errorf("the probabilities are %v and %v", same, other)
 	}
 }
+
+func TestUsageTellsNounsFromVerbs(t *testing.T) {
+	var source, target strings.Builder
+	var entries []wordPair
+	for n := range 60 {
+		word := string([]rune{'k', 'a' + rune(n/20), 'a' + rune(n%20)})
+		source.WriteString(strings.Repeat("The "+word+"on is. To "+word+"ub it.\n", 3))
+		target.WriteString(strings.Repeat("Le "+word+"ik est. Pour "+word+"ax le.\n", 3))
+		if n > 0 {
+			entries = append(entries, wordPair{word + "on", word + "ik"}, wordPair{word + "ub", word + "ax"})
+		}
+	}
+	c := small("en", source.String(), "fr", target.String(), "a=b")
+	g := groundwork{usage: newUsages(newIndex(c.Source), newIndex(c.Target), entries)}
+	noun, _ := c.Source.FormID("kaaon")
+	otherNoun, _ := c.Target.FormID("kaaik")
+	verb, _ := c.Target.FormID("kaaax")
+	if alike, unlike := g.usedAlike(noun, otherNoun), g.usedAlike(noun, verb); alike <= 0 || unlike >= 0 {
+		t.Errorf("two nouns have %v, and a noun and a verb %v", alike, unlike)
+	}
+}
+
+func TestOnlyAccentsAreDropped(t *testing.T) {
+	if got := unaccented("été किताब"); got != "ete किताब" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -9,6 +9,7 @@ package lexicon
 import (
 	"slices"
 
+	"calque/internal/parallel"
 	"calque/text"
 )
 
@@ -90,10 +91,10 @@ type linked struct {
 func link(g grain, source, target *passages, translations [][]scored) *linked {
 	l := &linked{g, source, make([][]scored, len(source.stems)), make([]float32, len(source.stems)), make([]float32, len(target.idf))}
 	type scratch struct{ query, hits, left *accumulator }
-	all := perWorker(func() scratch {
+	all := parallel.PerWorker(func() scratch {
 		return scratch{newAccumulator(len(target.idf)), newAccumulator(len(target.stems)), newAccumulator(len(target.idf))}
 	})
-	inBlocks(len(source.stems), 64, func(worker, from, to int) {
+	parallel.Blocks(len(source.stems), 64, func(worker, from, to int) {
 		s := all[worker]
 		var rarest []int64
 		for n := from; n < to; n++ {

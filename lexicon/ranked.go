@@ -312,8 +312,10 @@ func (m *miner) heedDictionary(w unit, list []guess) {
 		sameStem := func(u unit) bool { return u.stem == g.stem }
 		switch {
 		case slices.ContainsFunc(whole, sameStem):
-			g.score += listedOdds
 			g.form, _ = m.bestForm(w, newPattern(unaccented(w.norm)), m.endings.of(w.norm), g.stem, whole)
+			if g.score += listedOdds; !slices.ContainsFunc(whole, func(u unit) bool { return u.form == g.form }) {
+				g.score -= listedOdds / 2 // it may only share a stem with the translation
+			}
 		case slices.ContainsFunc(parts, sameStem):
 			g.score = min(g.score, 0) // wireless is sans fil, not fil
 		case parts == nil && w.stem >= 0 && slices.Contains(m.dictionary[w.stem], g.stem):

@@ -12,7 +12,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -323,10 +322,10 @@ func (s *speller) respell(word string) []scored {
 	return beam
 }
 
-// unaccented returns a word without its accents.
+// unaccented returns a word without its accents. The marks of other scripts are vowels or make other letters, and stay.
 func unaccented(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r >= 0x300 && unicode.Is(unicode.Mn, r) {
+		if r >= 0x300 && r <= 0x36f {
 			return -1
 		}
 		return r

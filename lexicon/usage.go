@@ -6,6 +6,8 @@ package lexicon
 
 import (
 	"gonum.org/v1/gonum/mat"
+
+	"calque/internal/parallel"
 )
 
 const (
@@ -102,7 +104,7 @@ func (u *usage) project(profiles matrix, axes *mat.Dense, trust float32) {
 		}
 	}
 	u.ofForm = newMatrix(len(u.Forms), usageWidth)
-	inBlocks(len(u.Forms), 1024, func(_, from, to int) {
+	parallel.Blocks(len(u.Forms), 1024, func(_, from, to int) {
 		for id := from; id < to; id++ {
 			u.place(u.ofForm.row(id), profiles.row(id), u.Forms[id].Count)
 		}

@@ -72,7 +72,7 @@ func associations(table [][]tally) [][]scored {
 		}
 	}
 	rows, scratch := make([][]scored, len(table)), make([][]scored, parallel.Workers())
-	inBlocks(len(table), 64, func(worker, from, to int) {
+	parallel.Blocks(len(table), 64, func(worker, from, to int) {
 		for id := from; id < to; id++ {
 			row, scale := scratch[worker][:0], float32(math.Log(m.rows[id]))
 			for _, cell := range table[id] {

@@ -3,12 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"calque/dict"
 	"calque/internal/files"
 	"calque/lexicon"
 )
@@ -20,7 +22,7 @@ func newLexiconCommand() *cobra.Command {
 		Use:   "lexicon",
 		Short: "Mine a glossary from documents that are not translations of each other",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return usagef("name a command: mine or eval") },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newLexiconMineCommand(), newLexiconEvalCommand())
 	return cmd
@@ -32,11 +34,9 @@ type mineFlags struct {
 	output, format, words, method, weighting string
 	counts                                   []string
 	asJSON                                   bool
+	minScore                                 float64
 	top, terms                               int
 }
-
-// glossaryTop is the number of candidates for a term of a glossary, which a person will read.
-const glossaryTop = 3
 
 func newLexiconMineCommand() *cobra.Command {
 	var f mineFlags
@@ -54,10 +54,11 @@ probability that the translation is right; with --method standard it is a cosine
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.mine(cmd) },
 	}
 	f.register(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&f.words, "words", "", "a `file` of terms to translate, one a line, in the first column (default: the domain's own terms)")
+	flags, glossary := cmd.Flags(), lexicon.GlossaryOptions()
+	flags.StringVar(&f.words, "words", "", "a `file` of terms to translate, one a line, in the first column, or - for standard input (default: the domain's own terms)")
 	flags.IntVar(&f.terms, "terms", lexicon.DefaultTerms, "without --words, the most terms to find")
-	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("the most candidates for a term (default %d with --words, else %d)", lexicon.DefaultTop, glossaryTop))
+	flags.IntVar(&f.top, "top", 0, fmt.Sprintf("the most candidates for a term (default %d with --words, else %d)", lexicon.DefaultTop, glossary.Top))
+	flags.Float64Var(&f.minScore, "min-score", 0, fmt.Sprintf("the least `score` of a candidate (default 0 with --words, else %g)", glossary.MinScore))
 	flags.StringVar(&f.method, "method", string(lexicon.Methods[0]), "one of "+listOf(lexicon.Methods))
 	flags.StringVar(&f.weighting, "weighting", string(lexicon.Weightings[0]), "for --method standard, one of "+listOf(lexicon.Weightings))
 	flags.StringArrayVar(&f.counts, "counts", nil, "a `file` of co-occurrence counts made earlier from one side's documents, or from a shard of them (repeats)")
@@ -80,10 +81,15 @@ func (f *mineFlags) check(cmd *cobra.Command) error {
 	if f.format == "" {
 		f.format = string(lexicon.FormatOf(f.output))
 	}
+	defaults := lexicon.Options{Top: lexicon.DefaultTop}
+	if f.words == "" {
+		defaults = lexicon.GlossaryOptions()
+	}
 	if !cmd.Flags().Changed("top") {
-		if f.top = lexicon.DefaultTop; f.words == "" {
-			f.top = glossaryTop
-		}
+		f.top = defaults.Top
+	}
+	if !cmd.Flags().Changed("min-score") {
+		f.minScore = defaults.MinScore
 	}
 	switch {
 	case !slices.Contains(lexicon.Methods, lexicon.Method(f.method)):
@@ -94,8 +100,12 @@ func (f *mineFlags) check(cmd *cobra.Command) error {
 		return usagef("there is no --format %q; choose among %s", f.format, listOf(lexicon.Formats))
 	case cmd.Flags().Changed("weighting") && f.method != string(lexicon.Standard):
 		return usagef("--weighting is a setting of the standard approach; add --method standard")
+	case slices.Contains([]string{".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(f.output))):
+		return usagef("%s would not be a workbook; name it .csv, which spreadsheets open", f.output)
 	case f.top < 1 || f.terms < 1:
 		return usagef("--top and --terms must be at least 1")
+	case !(f.minScore >= 0 && f.minScore <= 1):
+		return usagef("--min-score must be from 0 to 1, as scores are")
 	}
 	inputs := slices.Concat(f.inputs(), f.counts)
 	if f.words != "" {
@@ -112,10 +122,10 @@ func (f *mineFlags) mine(cmd *cobra.Command) error {
 	// The heap is a few large arrays without pointers, so collecting often costs little.
 	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	note := newMeter(cmd.ErrOrStderr()).note
-	options := lexicon.Options{Method: lexicon.Method(f.method), Weighting: lexicon.Weighting(f.weighting), Top: f.top, Note: note}
+	options := lexicon.Options{Method: lexicon.Method(f.method), Weighting: lexicon.Weighting(f.weighting), Top: f.top, MinScore: f.minScore, Note: note}
 	var terms []string
 	if f.words != "" {
-		if terms, err = readTerms(cmd, f.words); err != nil {
+		if terms, err = f.readTerms(cmd); err != nil {
 			return err
 		}
 	}
@@ -134,10 +144,6 @@ func (f *mineFlags) mine(cmd *cobra.Command) error {
 	pairs, err := lexicon.Mine(c, terms, options)
 	if err != nil {
 		return err
-	}
-	if missing := untranslated(terms, pairs); len(missing) > 0 {
-		note(fmt.Sprintf("%d of %d terms have no candidate, being stop words or too rare in the documents: %s",
-			len(missing), len(terms), strings.Join(missing, ", ")))
 	}
 	return writeResult(cmd, f.output, func(w io.Writer) error {
 		return lexicon.Write(w, pairs, lexicon.Format(f.format), string(f.from), string(f.to))
@@ -167,33 +173,32 @@ func (f *mineFlags) loadCounts() (source, target *lexicon.Counts, err error) {
 	return source, target, err
 }
 
-// readTerms returns the distinct terms in the first column of a list.
-func readTerms(cmd *cobra.Command, path string) ([]string, error) {
+// readTerms returns the distinct terms in the first column of --words.
+func (f *mineFlags) readTerms(cmd *cobra.Command) ([]string, error) {
+	path := f.words
 	var terms []string
 	seen := map[string]bool{"": true}
-	visit := func(_ files.Place, line string) error {
-		term, _, _ := strings.Cut(line, "\t")
+	add := func(term string) {
 		if term = strings.Join(strings.Fields(term), " "); !seen[term] {
 			seen[term], terms = true, append(terms, term)
 		}
-		return nil
 	}
 	var err error
-	if path == "-" {
-		err = stdinLines(cmd, visit)
+	if format := lexicon.FormatOf(path); format == lexicon.CSV || format == lexicon.TBX {
+		var entries []dict.Entry
+		entries, err = dict.ReadGlossary(path, string(f.from), string(f.to))
+		for _, entry := range entries {
+			add(entry.Source)
+		}
 	} else {
-		err = files.Lines(path, visit)
+		err = eachLine(cmd, path, func(_ files.Place, line string) error {
+			term, _, _ := strings.Cut(line, "\t")
+			add(term)
+			return nil
+		})
 	}
 	if err == nil && len(terms) == 0 {
 		err = files.Place{Path: path}.Errorf("write one term a line, or leave --words out to find the domain's own terms", "no terms")
 	}
 	return terms, err
-}
-
-func untranslated(terms []string, pairs []lexicon.Pair) []string {
-	translated := map[string]bool{}
-	for _, pair := range pairs {
-		translated[pair.Source] = true
-	}
-	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return translated[term] })
 }

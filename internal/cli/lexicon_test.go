@@ -41,6 +41,14 @@ func TestLexiconMine(t *testing.T) {
 	}
 }
 
+func TestLexiconMineTakesTermsFromASpreadsheet(t *testing.T) {
+	want := succeed(t, "antenna\nbase station\n", mineCall(t, "--words", "-")...)
+	sheet := tempFile(t, "terms.csv", "\ufeffterm;translation\r\nantenna;\r\n\"base station\";station\r\n")
+	if got := succeed(t, "", mineCall(t, "--words", sheet)...); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestLexiconMineTakesCounts(t *testing.T) {
 	call := mineCall(t)
 	docs, err := documents.Read(call[3])
@@ -63,7 +71,8 @@ func TestLexiconMineTakesCounts(t *testing.T) {
 
 func TestLexiconMistakes(t *testing.T) {
 	words := tempFile(t, "w.txt", "\n")
-	fail(t, 2, "name a command: mine or eval", "lexicon")
+	fail(t, 2, "name it .csv", mineCall(t, "-o", filepath.Join(t.TempDir(), "l.xlsx"))...)
+	fail(t, 2, "--min-score must be from 0 to 1", mineCall(t, "--min-score", "50")...)
 	fail(t, 2, `there is no --method "best"; choose among ranked, standard`, mineCall(t, "--method", "best")...)
 	fail(t, 2, "choose among tf-idf, log-likelihood, log-odds, ppmi", mineCall(t, "--weighting", "tf")...)
 	fail(t, 2, "add --method standard", mineCall(t, "--weighting", "ppmi")...)
