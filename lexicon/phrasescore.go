@@ -41,12 +41,14 @@ const (
 )
 
 // phraseWeights gives log odds. A dictionary has too few phrases to learn them from at each run, so
-// they were fitted once, to the English and French phrases of bench/lexicon.py's dev lists.
+// they were fitted once, to the English and French phrases of bench/lexicon.py's dev lists. A real term
+// may have no counterpart, so each also counted, at a quarter of the weight, without its right answers.
 var phraseWeights = [phraseFeatureCount + 1]float32{
-	partsMean: 1.64, partsSwapped: -0.23, wordsAdded: -1.17, wordsDropped: -0.38, usualOrder: 1.03, phraseFrequency: 0.10, phraseCommoner: -0.29,
-	phraseRarer: -1.31, phraseCohesion: 2.21, phraseNesting: -0.26, contextCosine: 1.49, linkedSentences: 0.99, wordingShare: 1.01,
-	wordingLonger: -1.33, linkerCount: -0.21, wordingLikeness: 1.10, wordingEndings: 0.62, wordsUsedAlike: 1.83, phraseUsedAlike: 1.99,
-	wordingForeign: -0.48, wordingCapitals: -0.38, wordingFunctionWords: -1.16, wordingCutShort: -0.55, phraseFeatureCount: -2.02,
+	partsMean: 1.75, partsSwapped: 0.29, wordsAdded: -2.12, wordsDropped: -0.10, usualOrder: 0.90, phraseFrequency: 0.00,
+	phraseCommoner: -0.15, phraseRarer: -1.36, phraseCohesion: 1.54, phraseNesting: -0.36, contextCosine: 1.15, linkedSentences: 0.05,
+	wordingShare: 1.19, wordingLonger: -1.74, linkerCount: -0.12, wordingLikeness: 0.91, wordingEndings: 0.48, wordsUsedAlike: 1.28,
+	phraseUsedAlike: 2.04, wordingForeign: -0.20, wordingCapitals: -0.48, wordingFunctionWords: -0.92, wordingCutShort: -0.68,
+	phraseFeatureCount: -2.07,
 }
 
 // portrait is what a request's proposals are compared with.
