@@ -201,7 +201,7 @@ func (d *describer) describe(w unit, neighbours []scored) []guess {
 	var totals [len(grains)]float32
 	if w.stem >= 0 {
 		for n, l := range d.linked {
-			totals[n] = l.gather(d.gathered[n], d.source.index, d.source.places[w.stem], w.form)
+			totals[n] = l.gather(d.gathered[n], d.source.index, w)
 			d.list(d.gathered[n].best(12, func(stem int32, sum float32) float32 { return sum * sum / (l.mass[stem] + doubt) }))
 		}
 		d.followRelatives(w.stem)

@@ -87,8 +87,9 @@ func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed 
 		if w.form >= 0 {
 			score -= 2 * abs(capitalShare(&g.source.Forms[w.form])-capitalShare(f))
 		}
-		// Dictionaries seldom list a word as its own translation.
-		if isListed || listed != nil && f.Norm == w.norm && !g.quotation.foreign[id] {
+		if listed != nil && f.Norm == w.norm && !g.quotation.foreign[id] {
+			score += 8 // dictionaries seldom list a word as its own translation
+		} else if isListed {
 			score += 6
 		}
 		if n == 0 || score > highest {

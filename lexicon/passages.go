@@ -159,14 +159,15 @@ const accountedFor = 0.3
 // fairLink is the cosine of a link that has a weight of 1.
 const fairLink = 0.3
 
-// gather sums the evidence for the places of a source term into sums, and returns the weight of all their
-// links. Those that start with another form than the given one count for less.
-func (l *linked) gather(sums *accumulator, x *index, places []int32, form int32) (total float32) {
+// gather sums the evidence for a source word into sums, and returns the weight of all its links.
+// The other forms of its stem count for less.
+func (l *linked) gather(sums *accumulator, x *index, w unit) (total float32) {
+	places := x.places[w.stem]
 	const otherForm = 0.2
 	read := sample(places, l.looked)
 	weights, sum := make([]float32, len(read)), float32(0)
 	for n, place := range read {
-		if weights[n] = 1; x.form(place) != form {
+		if weights[n] = 1; x.form(place) != w.form {
 			weights[n] = otherForm
 		}
 		sum += weights[n]

@@ -18,13 +18,12 @@ const (
 	wordsAdded
 	wordsDropped
 	usualOrder
-	phraseFrequency
+	phraseFrequency // for roughWeights only
 	phraseCommoner
 	phraseRarer
 	phraseCohesion
 	phraseNesting
 	contextCosine
-	linkedSentences // the affinity of the word that has least
 	// Those of one wording.
 	wordingShare
 	wordingLonger // than the shortest, which is as a rule the one that a dictionary cites
@@ -44,8 +43,8 @@ const (
 // they were fitted once, to the English and French phrases of bench/lexicon.py's dev lists. A real term
 // may have no counterpart, so each also counted, at a quarter of the weight, without its right answers.
 var phraseWeights = [phraseFeatureCount + 1]float32{
-	partsMean: 1.75, partsSwapped: 0.29, wordsAdded: -2.12, wordsDropped: -0.10, usualOrder: 0.90, phraseFrequency: 0.00,
-	phraseCommoner: -0.15, phraseRarer: -1.36, phraseCohesion: 1.54, phraseNesting: -0.36, contextCosine: 1.15, linkedSentences: 0.05,
+	partsMean: 1.75, partsSwapped: 0.29, wordsAdded: -2.12, wordsDropped: -0.10, usualOrder: 0.90,
+	phraseCommoner: -0.15, phraseRarer: -1.36, phraseCohesion: 1.54, phraseNesting: -0.36, contextCosine: 1.15,
 	wordingShare: 1.19, wordingLonger: -1.74, linkerCount: -0.12, wordingLikeness: 0.91, wordingEndings: 0.48, wordsUsedAlike: 1.28,
 	phraseUsedAlike: 2.04, wordingForeign: -0.20, wordingCapitals: -0.48, wordingFunctionWords: -0.92, wordingCutShort: -0.68,
 	phraseFeatureCount: -2.07,
@@ -56,17 +55,11 @@ type portrait struct {
 	request
 	spelling       *pattern
 	context, usage []float32
-	linked         *accumulator // the words left over in the sentences that are linked to the term's
-	links          float32      // and the weight of those links
 }
 
 func (k *composer) portray(r request) *portrait {
-	p := &portrait{request: r, spelling: newPattern(unaccented(text.Key(r.typed))),
+	return &portrait{request: r, spelling: newPattern(unaccented(text.Key(r.typed))),
 		context: k.context(0, k.source, r.places, r.size), usage: k.usage[0].ofPhrase(r.places, r.size)}
-	if p.linked = newAccumulator(len(k.target.Stems)); len(r.places) > 0 {
-		p.links = k.linked[0].gather(p.linked, k.source.index, r.places, k.source.form(r.places[0]))
-	}
-	return p
 }
 
 // rankPhrases returns the best wording of at most limit proposals, best first.
@@ -134,16 +127,11 @@ func (k *composer) describeParts(f []float32, r request, options []map[int32]flo
 func (k *composer) describePhrase(source *portrait, p proposal, places []int32) {
 	f, stems, count := p.features, p.phrase.stems(), len(places)
 	ratio := log(float32(count)/float32(len(k.to.words))) - log((float32(len(source.places))+0.5)/float32(len(k.from.words)))
-	f[phraseFrequency], f[phraseCommoner], f[phraseRarer] = log(min(count, 50)), max(0, ratio), max(0, -ratio)
+	f[phraseCommoner], f[phraseRarer] = max(0, ratio), max(0, -ratio)
 	if f[phraseNesting] = k.to.nesting(places, len(stems)); len(stems) > 1 {
 		f[phraseCohesion] = 1 + log(k.to.cohesion(p.phrase, count))/4
 	}
 	f[contextCosine] = 3 * dot(source.context, k.context(1, k.target, places, len(stems)))
-	least := float32(1)
-	for _, stem := range stems {
-		least = min(least, k.linked[0].affinity(source.linked.values[stem], source.links, stem))
-	}
-	f[linkedSentences] = 4 * sqrt(least)
 }
 
 func (k *composer) describeWording(source *portrait, p proposal, w wording) {
