@@ -2,7 +2,7 @@
 
 The files are those of bleve/main.go. Tantivy gets its fastest setting: one segment without positions or stored
 text, no count of matches, and queries built before the clock starts. The flat disjunction
-is timed with and without the terms' weights, and the faster time is printed.
+is timed with and without the terms' weights, five times each, and the fastest times are printed.
 """
 
 import json
@@ -13,6 +13,7 @@ from pathlib import Path
 import tantivy
 
 TOP = 10
+PASSES = 5
 
 
 def main() -> None:
@@ -40,13 +41,12 @@ def main() -> None:
         return tantivy.Query.boolean_query(clauses)
 
     searcher, timings = index.searcher(), []
-    for boosted in (False, True):
+    for boosted in (False, True) * PASSES:
         queries = [disjunction(line, boosted) for line in lines]
-        searcher.search(queries[0], TOP, count=False)
         wall, cpu = time.perf_counter(), time.process_time()
         hits = sum(len(searcher.search(query, TOP, count=False).hits) for query in queries)
         timings.append({"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu, "hits": hits})
-    print(json.dumps(min(timings, key=lambda timing: timing["cpu"])))
+    print(json.dumps({key: min(timing[key] for timing in timings) for key in timings[0]}))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"strings"
 	"syscall"
@@ -25,7 +26,11 @@ import (
 	"calque/search/index"
 )
 
-const top = 10
+const (
+	top = 10
+	// A pass is short, so the fastest of several is printed, as it is for tantivy.
+	passes = 5
+)
 
 type set struct {
 	Weight float32
@@ -68,7 +73,17 @@ func timeQueries(path, dir string) error {
 		return err
 	}
 	defer x.Close()
-	hits, started, used := 0, time.Now(), cpuTime()
+	var hits int
+	wall, cpu := math.Inf(1), math.Inf(1)
+	for range passes {
+		started, used := time.Now(), cpuTime()
+		hits = search(x, queries)
+		wall, cpu = min(wall, time.Since(started).Seconds()), min(cpu, (cpuTime() - used).Seconds())
+	}
+	return json.NewEncoder(os.Stdout).Encode(map[string]any{"wall": wall, "cpu": cpu, "hits": hits})
+}
+
+func search(x *index.Index, queries [][]set) (hits int) {
 	for _, query := range queries {
 		sets := make([]index.Set, len(query))
 		for n, synonyms := range query {
@@ -79,7 +94,7 @@ func timeQueries(path, dir string) error {
 		}
 		hits += len(x.BM25(sets, 1.2, 0.75, top))
 	}
-	return json.NewEncoder(os.Stdout).Encode(map[string]any{"wall": time.Since(started).Seconds(), "cpu": (cpuTime() - used).Seconds(), "hits": hits})
+	return hits
 }
 
 func cpuTime() time.Duration {
