@@ -153,7 +153,7 @@ func (r *Review) linesFor(it *item, d Decision) (lines []*line, err error) {
 		for n, translation := range it.translations(edited) {
 			// A capital that opens the sentence is not the term's.
 			if first, size := utf8.DecodeRuneInString(translation); strings.HasPrefix(edited.Text, translation) && translation != "" &&
-				!startsUpper(it.source.Verbatim(*port.Leaves(it.source.Spans)[n])) && text.BaseLanguage(r.To) != "de" && startsUpper(it.source.Text) {
+				!text.StartsUpper(it.source.Verbatim(*port.Leaves(it.source.Spans)[n])) && text.BaseLanguage(r.To) != "de" && text.StartsUpper(it.source.Text) {
 				translation = string(unicode.ToLower(first)) + translation[size:]
 			}
 			if fix := it.termLine(n, translation); translation != "" && text.Key(fix.Was) != text.Key(translation) && r.uses[it.terms[n]] > 1 {

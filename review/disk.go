@@ -64,12 +64,23 @@ func exists(path string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// refuseLink keeps a link that came with someone else's repository from leading a write elsewhere.
+func refuseLink(path string) error {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return files.Place{Path: path}.Errorf("remove it, or put the file itself there", "it is a link")
+	}
+	return nil
+}
+
 // lock waits until no other process is writing an output or its decisions, and keeps them out.
 func lock(output string) (unlock func(), err error) {
 	folder, base := filepath.Split(filepath.Clean(output))
 	path := filepath.Join(folder, "."+base+".lock")
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, files.Explain(output, err)
+	}
+	if err := refuseLink(path); err != nil {
+		return nil, err
 	}
 	for {
 		held := flock.New(path, flock.SetPermissions(0o666))

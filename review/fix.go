@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -115,7 +114,7 @@ func (l *ledger) fixTerm(it *item, d *line) {
 				continue
 			}
 			old, wanted := u.Verbatim(*span), d.Translation
-			if first, size := utf8.DecodeRuneInString(wanted); span.Start == 0 && startsUpper(old) {
+			if first, size := utf8.DecodeRuneInString(wanted); span.Start == 0 && text.StartsUpper(old) {
 				wanted = string(unicode.ToTitle(first)) + wanted[size:]
 			}
 			fixed, ok := port.Refill(u, leaf, wanted, l.language)
@@ -134,5 +133,3 @@ func (l *ledger) fixTerm(it *item, d *line) {
 	}
 	it.rows = distinct(rows)
 }
-
-func startsUpper(s string) bool { return strings.IndexFunc(s, unicode.IsUpper) == 0 }

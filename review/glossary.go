@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -29,6 +30,9 @@ func OpenGlossary(path, output, from, to string) (*Review, error) {
 	pairs, err := lexicon.Read(path, from, to)
 	if err != nil {
 		return nil, err
+	}
+	if _, other, err := readGlossary(output, from, to); err != nil || other != nil && !exists(output+decisionsSuffix) {
+		return nil, cmp.Or(err, error(files.Place{Path: output}.Errorf("give -o a new path", "it holds a glossary whose other columns and layout would be lost")))
 	}
 	words, byKey := &record{header: header{From: from, To: to}}, map[string]*item{}
 	for _, pair := range pairs {
@@ -60,16 +64,32 @@ func OpenGlossary(path, output, from, to string) (*Review, error) {
 	return r, r.refresh()
 }
 
+// readGlossary returns the pairs at an output's path, if any. other is the file's content, if writing
+// those pairs would not give it back.
+func readGlossary(output, from, to string) (pairs []lexicon.Pair, other []byte, err error) {
+	disk, err := readOutput(output)
+	if err != nil || disk == nil {
+		return nil, nil, err
+	}
+	if pairs, err = lexicon.Read(output, from, to); err != nil {
+		return nil, nil, unreadable(err)
+	}
+	var ours bytes.Buffer
+	if err := lexicon.Write(&ours, pairs, lexicon.FormatOf(output), from, to); err != nil {
+		return nil, nil, err
+	}
+	if !slices.Equal(disk.hashes[""], hashLines(splitLines(bytes.TrimPrefix(ours.Bytes(), []byte("\ufeff"))))) {
+		other = bytes.Join(disk.lines[""], nil)
+	}
+	return pairs, other, nil
+}
+
 // write writes the words that a person vouched for. A pair in the file that no decision ever put there
 // was typed by hand: it stays, and comes first, where it wins.
 func (w *wordList) write(l *ledger, output string) (notes []string, err error) {
-	var kept []lexicon.Pair
-	if disk, err := readOutput(output); err != nil {
+	kept, other, err := readGlossary(output, l.From, l.To)
+	if err != nil {
 		return nil, err
-	} else if disk != nil {
-		if kept, err = lexicon.Read(output, l.From, l.To); err != nil {
-			return nil, unreadable(err)
-		}
 	}
 	decided, mined := map[[2]string]bool{}, map[[2]string]lexicon.Pair{}
 	for _, d := range l.log.lines {
@@ -95,6 +115,13 @@ func (w *wordList) write(l *ledger, output string) (notes []string, err error) {
 	}
 	if pending > 0 {
 		notes = append(notes, fmt.Sprintf("%d of the %d words are not reviewed yet, and are not in %s.", pending, len(l.items), output))
+	}
+	if other != nil {
+		path, err := (&backup{output: output}).put("", other)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, fmt.Sprintf("%s was edited, and keeps only its pairs. The file as it was is now %s.", output, path))
 	}
 	if len(kept) == 0 {
 		if err := os.Remove(output); !errors.Is(err, fs.ErrNotExist) {

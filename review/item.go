@@ -98,6 +98,34 @@ func (it *item) withValues(u nlu.Utterance) nlu.Utterance {
 	return u
 }
 
+// revalued returns rows that were decided under other canonical values with today's, since the back
+// end no longer knows the old ones. A value that a person chose stays.
+func (it *item) revalued(rows []row, canonical []string) []row {
+	if slices.Equal(canonical, it.Canonical) || it.Kind != "" || it.Pattern {
+		return rows
+	}
+	then := it.source
+	then.Spans = nlu.CloneSpans(then.Spans)
+	olds := slices.Collect(nlu.Walk(then.Spans))
+	for n, value := range canonical[:min(len(canonical), len(olds))] {
+		olds[n].Value = cmp.Or(olds[n].Value, value)
+	}
+	rows = slices.Clone(rows)
+	for i, r := range rows {
+		u := it.read(r)
+		partners := port.Partners(then, u)
+		for n, source := range spansOf(it) {
+			if span := partners[olds[n]]; span != nil && (span.Value == olds[n].Value || span.Value == "" && u.Verbatim(*span) == olds[n].Value) {
+				span.Value = it.valueFor(n, source, u.Verbatim(*span))
+			}
+		}
+		if rows[i].Text = u.String(); r.Exact != nil {
+			rows[i].Exact = &u
+		}
+	}
+	return rows
+}
+
 // valueFor returns the value of a span that translates the source's nth as these words.
 func (it *item) valueFor(n int, source *nlu.Span, words string) string {
 	if source.Value != "" || it.Pattern || n >= len(it.Canonical) || it.Canonical[n] == words {

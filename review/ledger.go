@@ -133,18 +133,26 @@ func (l *ledger) fold(it *item, d *line) {
 		if !it.isOwn && !it.carried {
 			l.fixTemplate(it, d)
 		}
-	case d.Do == Accept:
-		it.state = state{status: Accepted, rows: d.Rows, isOwn: it.isOwn || it.carried}
-	case d.Do == Reject:
-		it.state = state{status: Rejected, isOwn: true}
-	case d.Do == carry:
-		machine := slices.DeleteFunc(slices.Clone(it.Rows), func(r row) bool { return hasText(d.Dropped, r.Text) })
-		it.state = state{status: Pending, rows: distinct(slices.Concat(d.Rows, machine)), carried: true}
-		it.warnings = []string{"a person translated it while the source was: " + d.Was}
-	case d.Do == offer:
-		it.offered, it.warnings = d.Rows, []string{"the first candidate is a person's, from when the source was: " + d.Was}
 	default:
-		it.state = state{status: Edited, rows: d.Rows, isOwn: true}
+		it.obey(d, it.revalued(d.Rows, d.Canonical))
+	}
+}
+
+// obey applies a decision about this very item, which gives it rows.
+func (it *item) obey(d *line, rows []row) {
+	switch d.Do {
+	case Accept:
+		it.state = state{status: Accepted, rows: rows, isOwn: it.isOwn || it.carried}
+	case Reject:
+		it.state = state{status: Rejected, isOwn: true}
+	case carry:
+		machine := slices.DeleteFunc(slices.Clone(it.Rows), func(r row) bool { return hasText(d.Dropped, r.Text) })
+		it.state = state{status: Pending, rows: distinct(slices.Concat(rows, machine)), carried: true}
+		it.warnings = []string{"a person translated it while the source was: " + d.Was}
+	case offer:
+		it.offered, it.warnings = rows, []string{"the first candidate is a person's, from when the source was: " + d.Was}
+	default:
+		it.state = state{status: Edited, rows: rows, isOwn: true}
 	}
 }
 

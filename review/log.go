@@ -35,28 +35,29 @@ const (
 
 // line is one line of the decisions.
 type line struct {
-	Step        string `json:"step"`
-	Do          Action `json:"do"`
-	Key         string `json:"key,omitempty"`
-	Kind        Kind   `json:"kind,omitempty"`
-	Intent      string `json:"intent,omitempty"`
-	Label       string `json:"label,omitempty"`
-	Source      string `json:"source,omitempty"`
-	Rows        []row  `json:"rows,omitempty"`
-	Dropped     []row  `json:"dropped,omitempty"` // for carry: rows that the person had removed
-	Translation string `json:"translation,omitempty"`
-	Was         string `json:"was,omitempty"` // the translation that a term had, or the source that rows had
-	Group       bool   `json:"group,omitempty"`
-	OnlyWas     bool   `json:"only_was,omitempty"` // a term's other translations stay
-	After       string `json:"after,omitempty"`
-	By          string `json:"by,omitempty"` // hand, sheet or port; empty for the page
-	More        bool   `json:"more,omitempty"`
+	Step        string   `json:"step"`
+	Do          Action   `json:"do"`
+	Key         string   `json:"key,omitempty"`
+	Kind        Kind     `json:"kind,omitempty"`
+	Intent      string   `json:"intent,omitempty"`
+	Label       string   `json:"label,omitempty"`
+	Source      string   `json:"source,omitempty"`
+	Canonical   []string `json:"canonical,omitempty"` // of the source's spans, at the time
+	Rows        []row    `json:"rows,omitempty"`
+	Dropped     []row    `json:"dropped,omitempty"` // for carry: rows that the person had removed
+	Translation string   `json:"translation,omitempty"`
+	Was         string   `json:"was,omitempty"` // the translation that a term had, or the source that rows had
+	Group       bool     `json:"group,omitempty"`
+	OnlyWas     bool     `json:"only_was,omitempty"` // a term's other translations stay
+	After       string   `json:"after,omitempty"`
+	By          string   `json:"by,omitempty"` // hand, sheet or port; empty for the page
+	More        bool     `json:"more,omitempty"`
 
 	model *item // for Group: the source, analysed
 }
 
 func lineFor(it *item, do Action, rows []row) *line {
-	return &line{Do: do, Key: it.Key, Kind: it.Kind, Intent: it.Intent, Source: it.Source, Rows: rows}
+	return &line{Do: do, Key: it.Key, Kind: it.Kind, Intent: it.Intent, Source: it.Source, Canonical: it.Canonical, Rows: rows}
 }
 
 func (l *line) check() error {
@@ -90,9 +91,13 @@ type decisionLog struct {
 	lines []*line
 	whole int64 // the bytes up to the end of the last whole step
 	ended bool  // whether those end in a line break
+	torn  bool  // whether an unfinished step follows
 }
 
 func readLog(path string) (*decisionLog, error) {
+	if err := refuseLink(path); err != nil {
+		return nil, err
+	}
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, files.Explain(path, err)
@@ -133,6 +138,7 @@ func parseLog(path string, content []byte) (*decisionLog, error) {
 		}
 		log.lines, log.whole, log.ended, step = append(log.lines, step...), offset, ended, nil
 	}
+	log.torn = len(bytes.TrimSpace(content[log.whole:])) > 0
 	return log, nil
 }
 
@@ -176,16 +182,8 @@ func (log *decisionLog) save(lines []*line) error {
 		return files.Explain(log.path, err)
 	}
 	if log.whole == 0 {
-		syncFolder(log.path)
+		files.SyncFolder(filepath.Dir(log.path))
 	}
-	log.whole, log.ended = log.whole+int64(content.Len()), true
+	log.whole, log.ended, log.torn = log.whole+int64(content.Len()), true, false
 	return nil
-}
-
-// syncFolder makes a file's name durable. Windows cannot, and does not need to.
-func syncFolder(path string) {
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		folder.Sync()
-		folder.Close()
-	}
 }

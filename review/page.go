@@ -57,18 +57,29 @@ func (r *Review) Group(id string, offset, limit int) (Group, error) {
 	})
 }
 
+// PrepareSearch does the work of the first search, which takes a second at 100,000 examples.
+func (r *Review) PrepareSearch() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.findWords()
+}
+
+func (r *Review) findWords() {
+	parallel.For(len(r.items), func(_, i int) {
+		if it := r.items[i]; it.words == "" {
+			texts := []string{it.source.Text}
+			for _, row := range it.rows {
+				texts = append(texts, it.read(row).Text)
+			}
+			it.words = text.Normalize(strings.Join(texts, "\n"))
+		}
+	})
+}
+
 func (r *Review) matcher(q Query) func(*item) bool {
 	wanted := strings.Fields(text.Normalize(q.Search))
 	if len(wanted) > 0 {
-		parallel.For(len(r.items), func(_, i int) {
-			if it := r.items[i]; it.words == "" {
-				texts := []string{it.source.Text}
-				for _, row := range it.rows {
-					texts = append(texts, it.read(row).Text)
-				}
-				it.words = text.Normalize(strings.Join(texts, "\n"))
-			}
-		})
+		r.findWords()
 	}
 	id := strings.TrimSpace(q.Search)
 	return func(it *item) bool {

@@ -160,10 +160,11 @@ func pinSlots(ontology *nlu.Ontology, old *record) {
 // plan is what a port of one language has to do.
 type plan struct {
 	Changes
-	record *record        // the new one; the items to do have no rows yet
-	todo   map[*item]bool // the items to translate
-	gone   []*item        // of the old record
-	fresh  []*item        // the items whose content is new
+	record  *record        // the new one; the items to do have no rows yet
+	todo    map[*item]bool // the items to translate
+	gone    []*item        // of the old record
+	fresh   []*item        // the items whose content is new
+	unnamed []string       // what the earlier port named and this one does not, as in "translator t5-small"
 }
 
 // identity is what a pattern's content is known by: its stand-in values change with the lists.
@@ -266,6 +267,11 @@ func (p *plan) compareSettings(old *record) {
 		changed["from"] = true
 	}
 	if p.Settings = slices.Sorted(maps.Keys(changed)); len(changed) == 0 {
+		for _, name := range slices.Sorted(maps.Keys(old.Engine)) {
+			if p.record.Engine[name] == "" {
+				p.unnamed = append(p.unnamed, name+" "+old.Engine[name])
+			}
+		}
 		p.record.Engine = old.Engine
 	}
 }

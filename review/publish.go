@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"calque/internal/files"
@@ -95,8 +96,8 @@ func (p *publication) publish() error {
 		if err := l.write(&content); err != nil {
 			return err
 		}
+		os.Remove(l.stem + pendingSuffix) // one that no longer counts, or a link that must not be followed
 		if old, _ := os.ReadFile(l.stem + recordSuffix); bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), content.Bytes()) {
-			os.Remove(l.stem + pendingSuffix)
 			continue
 		}
 		if err := files.WriteBytes(l.stem+pendingSuffix, content.Bytes()); err != nil {
@@ -107,7 +108,7 @@ func (p *publication) publish() error {
 	if !p.disk.has(final.hashes) {
 		doc, err := format.Open(final.tree, p.doc.Format.Name)
 		if err == nil {
-			syncFolder(p.ledgers[0].stem)
+			files.SyncFolder(filepath.Dir(p.ledgers[0].stem))
 			err = p.output.WriteDocument(doc)
 		}
 		if err != nil {

@@ -215,6 +215,7 @@ func TestTheSheetGoesOutAndComesBack(t *testing.T) {
 		strings.Replace(filled, `"OK"`, `"maybe"`, 1):           `the verdict is "maybe"; write ok or no`,
 		strings.Replace(filled, `départ de city(`, `de ci(`, 1): "the source has no slot ci",
 		strings.Replace(filled, `"key"`, `"clé"`, 1):            "s.csv: there are no columns headed",
+		strings.Replace(filled, `"annule mon voyage"`, `""`, 1): "the translation was emptied",
 		filled + "ok,,bonjour,,,,,,\n":                          `s.csv:10: the key is ""`,
 	} {
 		if _, err := read(broken); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), message) || exists(p.Output+decisionsSuffix) {
@@ -265,6 +266,26 @@ func TestAMinedGlossary(t *testing.T) {
 	}
 	if got != "card=carte bank=banque loan=prêt " || !strings.Contains(notes[0], "2 of the 4 words are not reviewed") {
 		t.Errorf("got %q and %q", got, notes)
+	}
+}
+
+func TestAGlossarysOtherColumnsAreNeverLost(t *testing.T) {
+	const team = "en,fr,de,note\ncard,carte,Karte,agreed\n"
+	p := emptyProject(t, ".csv")
+	p.write(p.Source, "bank,banque,0.4\n")
+	p.write(p.Output, team)
+	if _, err := OpenGlossary(p.Source, p.Output, "en", "fr"); err == nil || !strings.Contains(err.Error(), "give -o a new path") {
+		t.Errorf("got %v", err)
+	}
+	os.Remove(p.Output)
+	r := must(OpenGlossary(p.Source, p.Output, "en", "fr"))
+	must(decide(r, "bank", Decision{Action: Accept}))
+	if notes := append(must(r.WriteOutput()), must(r.WriteOutput())...); len(notes) > 0 {
+		t.Errorf("an untouched glossary gave %q", notes)
+	}
+	p.write(p.Output, team)
+	if notes := must(r.WriteOutput()); len(notes) != 1 || p.read(filepath.Join(p.Output+".backup1", "fr.csv")) != team {
+		t.Errorf("got %q", notes)
 	}
 }
 

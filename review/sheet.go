@@ -193,7 +193,12 @@ func (r *Review) sheetDecision(row sheetRow) (d *line, skipped string, err error
 		return nil, "", row.place.Errorf("write ok or no, or leave it empty", "the verdict is %q", row.verdict)
 	}
 	if asSaved(row.translation) != key[2] && action != Reject {
-		if action = Edit; row.translation == "" {
+		switch {
+		case row.translation != "":
+			action = Edit
+		case action == Accept:
+			return nil, "", row.place.Errorf("restore it, or change the verdict", "the verdict is %q, but the translation was emptied", row.verdict)
+		default:
 			action = Reject
 		}
 	}

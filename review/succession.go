@@ -65,6 +65,9 @@ func (p *plan) successions(old *ledger) (lines []*line, notes []string) {
 
 // inherited returns another item's rows with this one's intent and canonical values.
 func (it *item) inherited(was *item, rows []row) (inherited []row) {
+	if slices.Equal(was.terms, it.terms) {
+		rows = it.revalued(rows, was.Canonical)
+	}
 	for _, r := range rows {
 		u := was.read(r)
 		for source, partner := range port.Partners(was.source, u) {

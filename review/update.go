@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"calque/internal/files"
 	"calque/nlu"
@@ -45,6 +47,9 @@ func Update(ctx context.Context, job Job) (reports []Report, err error) {
 		}
 	}
 	for _, t := range r.targets {
+		for _, warning := range t.warnings() {
+			r.Note("Warning: " + warning)
+		}
 		if len(t.todo) == 0 || t.options.Translator != nil {
 			continue
 		}
@@ -70,6 +75,23 @@ func Update(ctx context.Context, job Job) (reports []Report, err error) {
 		reports = append(reports, written...)
 	}
 	return reports, nil
+}
+
+// warnings says what a run leaves out that the earlier port had.
+func (t *target) warnings() (warnings []string) {
+	if t.old == nil {
+		return nil
+	}
+	if len(t.todo) > 0 && len(t.unnamed) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s was made with %s, which this run does not name, so the new rows are made without.", t.Output, strings.Join(t.unnamed, " and ")))
+	}
+	if len(t.options.Trusted) == 0 && slices.ContainsFunc(t.old.items, func(it *item) bool { return it.Given }) {
+		warnings = append(warnings, fmt.Sprintf("the trusted examples leave %s; pass --trusted again to keep them.", t.Output))
+	}
+	if t.old.log.torn {
+		warnings = append(warnings, fmt.Sprintf("the last decision in %s is unfinished. It is ignored, and the next one replaces it.", t.old.log.path))
+	}
+	return warnings
 }
 
 // Check returns what an Update would change in each language. It needs no translator, and writes nothing.

@@ -321,3 +321,71 @@ func TestAFirstUpdateIsAPlainPort(t *testing.T) {
 		t.Errorf("%d files; got\n%s\nwant\n%s", len(files), printed.String(), want)
 	}
 }
+
+func TestDecisionsFollowARenamedValue(t *testing.T) {
+	const source = `nlu:
+- intent: fly
+  examples: |
+    - fly from [London](city)
+    - weather in [London](city)
+    - forecast for [London](city)
+- synonym: LON
+  examples: |
+    - London
+`
+	p := emptyProject(t, ".yml")
+	p.write(p.Source, source)
+	p.update()
+	p.replace(p.Output, "prévisions", "la prévision")
+	r := p.open()
+	must(decide(r, "fly from London", Decision{Action: Accept}))
+	must(decide(r, "weather in London", Decision{Action: Edit}, "le temps à city(Londres)"))
+	p.write(p.Source, strings.Replace(source, "LON", "LHR", 1))
+	p.update()
+	p.expect([]string{"le temps à city(Londres)", "la prévision pour city(Londres)"})
+	if got := p.read(p.Output); strings.Contains(got, "LON") || strings.Count(got, `"value": "LHR"`) != 3 {
+		t.Errorf("got\n%s", got)
+	}
+	if report := p.update(); report.HandEdits > 0 || !must(Check(p.Job))[0].UpToDate() {
+		t.Errorf("a second run gave %+v", report.Changes)
+	}
+}
+
+func TestARunSaysWhatItLeavesOut(t *testing.T) {
+	p, said := newProject(t, "jsonl", ".jsonl", trip...), ""
+	p.Note = func(message string) { said += message + "\n" }
+	p.Options.Trusted = []nlu.Utterance{nlu.Example("cancel", "laisse tomber")}
+	p.Engine = func(string) (map[string]string, error) { return map[string]string{"translator": "mine"}, nil }
+	p.update()
+	must(decide(p.open(), "cancel my trip", Decision{Action: Accept}))
+	if p.update(); said != "" {
+		t.Errorf("the same run said %s", said)
+	}
+	p.Options.Trusted, p.Engine = nil, nil
+	p.setSource(append(trip, "cancel: where is my bag")...)
+	p.write(p.Output+decisionsSuffix, p.read(p.Output+decisionsSuffix)+`{"do":"acc`)
+	p.update()
+	for _, want := range []string{"made with translator mine", "pass --trusted again", "is unfinished"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("%q is not in %s", want, said)
+		}
+	}
+}
+
+func TestLinksBesideAnOutputAreNotFollowed(t *testing.T) {
+	for name, message := range map[string]string{"fr.yml" + pendingSuffix: "", "fr.yml" + decisionsSuffix: "it is a link", ".fr.yml.lock": "it is a link"} {
+		p, other := newProject(t, "rasa", ".yml", trip...), filepath.Join(t.TempDir(), "other")
+		p.write(other, "{}")
+		if err := os.Symlink(other, filepath.Join(filepath.Dir(p.Output), name)); err != nil {
+			t.Skip(err)
+		}
+		if message == "" {
+			p.update()
+		} else {
+			p.updateFails(message)
+		}
+		if got := p.read(other); got != "{}" {
+			t.Errorf("%s led to writing %s", name, got)
+		}
+	}
+}

@@ -137,5 +137,6 @@ func (c *reviewCall) serve(cmd *cobra.Command, opened *review.Review) error {
 		return err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Decisions are saved in %s.\n", opened.Info().Decisions)
+	go opened.PrepareSearch() // while the reviewer opens the page
 	return serveUntilStopped(cmd, server, web.ReviewHandler(opened), web.ReviewTimeout)
 }
