@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,9 +93,8 @@ func (c *portCall) run(cmd *cobra.Command, args []string) error {
 	if c.onlyCheck {
 		return c.printCheck(cmd, job)
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	ctx, stop := untilSignal(cmd)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	cmd.SetContext(ctx)
 	reports, err := review.Update(ctx, job)
 	progress.finish()
@@ -137,8 +134,10 @@ func (c *portCall) settle(cmd *cobra.Command, args []string) (string, error) {
 	if source == "" {
 		return "", usagef("name the data to port, or set data in %s", settingsName)
 	}
-	c.fromFile, err = project.apply(cmd)
-	return source, err
+	if c.fromFile, err = project.apply(cmd); err != nil {
+		return "", err
+	}
+	return source, c.fromFile.confineOutput(c.targets...)
 }
 
 func (c *portCall) check(cmd *cobra.Command) error {

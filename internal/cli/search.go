@@ -32,6 +32,7 @@ type searchFlags struct {
 	from                                languageFlag
 	dictionaries, lexicons, translators []string
 	model                               string
+	caching                             engines.Caching
 }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
@@ -102,7 +103,7 @@ func (f *searchFlags) options(cmd *cobra.Command, to string) (options search.Opt
 	case !crosses:
 		return options, nil, usagef("the index is in %s too, so there is nothing to translate; correct --from, or leave out --translator", to)
 	}
-	engine, err := (&translatorFlags{from: f.from, names: f.translators}).open(cmd, to, newMeter(cmd.ErrOrStderr()))
+	engine, err := (&translatorFlags{from: f.from, names: f.translators, caching: f.caching}).open(cmd, to, newMeter(cmd.ErrOrStderr()))
 	if err != nil {
 		return options, nil, err
 	}

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,6 +81,7 @@ func (c *serveCall) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer server.Close()
+	c.caching, c.searching.caching = engines.CacheNothing, engines.CacheNothing // no visitor's text reaches the disk
 	if err := c.loadParsers(); err != nil {
 		return err
 	}
@@ -98,7 +96,7 @@ func (c *serveCall) run(cmd *cobra.Command) error {
 		defer closeSearcher()
 		c.api.Searcher = searcher
 	}
-	c.api.Version, c.api.Targets, c.caching = version, map[string]port.Options{}, engines.CacheNothing
+	c.api.Version, c.api.Targets = version, map[string]port.Options{}
 	for _, to := range c.targets {
 		options := port.Options{From: string(c.from), To: to}
 		if c.glossary != "" {
@@ -148,9 +146,8 @@ func (f *listenFlags) listen() (*web.Server, error) {
 
 // serveUntilStopped stops gracefully at the first signal, and at once at the second.
 func serveUntilStopped(cmd *cobra.Command, server *web.Server, handler http.Handler, timeout time.Duration) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(cmd)
 	defer stop()
-	context.AfterFunc(ctx, stop)
 	fmt.Fprintf(cmd.ErrOrStderr(), "Listening at %s\nPress Ctrl+C to stop.\n", server.URL())
 	return server.Serve(ctx, handler, timeout, cmd.ErrOrStderr())
 }

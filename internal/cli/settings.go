@@ -102,9 +102,7 @@ func parseSettings(path string, content []byte, flags *pflag.FlagSet) (settings,
 			}
 			s.values = append(s.values, located(key, node.Value, filepath.Dir(path)))
 		}
-		if found[key] = s; key == "output" && !isInside(filepath.Dir(path), s.values[0]) {
-			return nil, place.Errorf("name a path inside it, or pass this one with -o", "the output %s is outside the project's folder", s.values[0])
-		}
+		found[key] = s
 	}
 	return found, nil
 }
@@ -133,6 +131,17 @@ func located(key, value, folder string) string {
 		}
 	}
 	return value
+}
+
+// confineOutput fails if the settings put a language's output outside their folder.
+func (s settings) confineOutput(languages ...string) error {
+	place := s["output"].place
+	for _, lang := range languages {
+		if path := forLanguage(s.first("output"), lang); path != "" && !isInside(filepath.Dir(place.Path), path) {
+			return place.Errorf("name a path inside it, or give this one on the command line", "the output %s is outside the project's folder", path)
+		}
+	}
+	return nil
 }
 
 // isInside reports whether a path, with its links followed, lies under a folder and in no hidden one.
@@ -205,5 +214,8 @@ func reviewedOutput(args []string, lang string) (output, language string, err er
 	case lang == "" && len(targets) > 1:
 		return "", "", usagef("%s has several languages; pick one of %s", settingsName, strings.Join(targets, ", "))
 	}
-	return reviewedOutput(project["output"].values, lang)
+	if output, lang, err = reviewedOutput(project["output"].values, lang); err != nil {
+		return "", "", err
+	}
+	return output, lang, project.confineOutput(lang)
 }

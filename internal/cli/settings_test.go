@@ -67,6 +67,16 @@ func TestWrongSettings(t *testing.T) {
 	}
 }
 
+func TestALanguagesFolderCannotLeadOutside(t *testing.T) {
+	inProject(t, "data: en.jsonl\nto: fr\noutput: '{lang}/nlu.jsonl'\n")
+	if err := os.Symlink(t.TempDir(), "fr"); err != nil {
+		t.Skip(err)
+	}
+	for _, command := range []string{"port", "review"} {
+		fail(t, 1, "fr/nlu.jsonl is outside the project's folder", command)
+	}
+}
+
 func TestAnInterruptedPortSaysHowToResume(t *testing.T) {
 	ctx, interrupt := context.WithCancel(context.Background())
 	interrupt()
