@@ -8,7 +8,6 @@ package ngram
 
 import (
 	"io"
-	"math"
 
 	"calque/internal/files"
 	"calque/internal/pack"
@@ -54,9 +53,6 @@ func (s *State) Hash() uint64 {
 	}
 	return hash
 }
-
-// Order is the length of the longest n-grams.
-func (m *Model) Order() int { return len(m.orders) }
 
 // Start returns the state at the start of a sentence.
 func (m *Model) Start() (state State) {
@@ -123,15 +119,6 @@ func ordinary(word Word) Word {
 		return Unknown
 	}
 	return word
-}
-
-// Perplexity counts every word, unknown ones too, and the end of each sentence.
-func (m *Model) Perplexity(sentences [][]string) float64 {
-	total, events := 0.0, 0
-	for _, sentence := range sentences {
-		total, events = total+m.Score(sentence), events+len(sentence)+1
-	}
-	return math.Pow(10, -total/float64(max(events, 1)))
 }
 
 // FromBytes returns the model that Counter.Estimate wrote. It uses the bytes in place.

@@ -160,7 +160,7 @@ func TestStoredModel(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if test := sentences("the cat ran|a bird"); !near(m.Perplexity(test), fresh.Perplexity(test)) || m.Order() != 3 {
+		if test := strings.Fields("the cat ran a bird"); !near(m.Score(test), fresh.Score(test)) || len(m.orders) != 3 {
 			t.Errorf("%s is not the model that was saved", path)
 		}
 		m.Close()

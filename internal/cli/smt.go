@@ -8,7 +8,12 @@ func init() { commands = append(commands, newSMTCommand) }
 var smtCommands []func() *cobra.Command
 
 func newSMTCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "smt", Short: "Train a phrase-based translator from your own translations"}
+	cmd := &cobra.Command{
+		Use:   "smt",
+		Short: "Train a phrase-based translator from your own translations",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return usagef("name a command: train, select, lm or perplexity") },
+	}
 	for _, newCommand := range smtCommands {
 		cmd.AddCommand(newCommand())
 	}

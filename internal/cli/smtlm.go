@@ -137,11 +137,7 @@ func eachSentence(cmd *cobra.Command, path string, visit func(tokens []string)) 
 		visit(tokens)
 		return nil
 	}
-	if path == "-" {
-		err = stdinLines(cmd, visitLine)
-	} else {
-		err = files.Lines(path, visitLine)
-	}
+	err = eachLine(cmd, path, visitLine)
 	if err == nil && words == 0 {
 		return files.Place{Path: path}.Errorf("give one sentence a line", "there are no words")
 	}

@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -78,10 +74,8 @@ held out to tune the weights on. An earlier model in DIR is replaced once the ne
 			}
 			// Left alone, the collector would let the heap grow to twice what is in use.
 			defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(memory)))
-			// A first interrupt lets a half-written file be removed, and a second ends the process at once.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilSignal(cmd)
 			defer stop()
-			context.AfterFunc(ctx, stop)
 			report, err := phrase.Train(ctx, scan(args...), output, training)
 			if progress.finish(); err != nil && ctx.Err() != nil {
 				return fmt.Errorf("interrupted; %s is as it was", output)

@@ -40,6 +40,7 @@ func TestSMTRefusals(t *testing.T) {
 		status int
 		want   string
 	}{
+		{[]string{"tarin"}, 2, `unknown command "tarin"`},
 		{[]string{"train", pairs, "--to", "en", "-o", dir}, 2, "--from and --to are both en"},
 		{[]string{"train", pairs, "--to", "fr", "-o", "-"}, 2, "a model is a folder"},
 		{[]string{"train", pairs, "--to", "fr", "-o", dir, "--memory", "8"}, 2, "give a size of 100M or more"},

@@ -96,22 +96,19 @@ func count[T comparable](orders []Counts, hypothesis, reference []T) {
 	}
 }
 
-func add(total, more []Counts, sign int32) {
+func add(total, more []Counts) {
 	for n, c := range more {
-		total[n].Hypothesis += sign * c.Hypothesis
-		total[n].Reference += sign * c.Reference
-		total[n].Matched += sign * c.Matched
+		total[n].Hypothesis += c.Hypothesis
+		total[n].Reference += c.Reference
+		total[n].Matched += c.Matched
 	}
 }
 
 // Add adds the statistics of more sentences.
-func (s *BLEUStats) Add(more BLEUStats) { add(s[:], more[:], 1) }
-
-// Remove is the reverse of Add.
-func (s *BLEUStats) Remove(some BLEUStats) { add(s[:], some[:], -1) }
+func (s *BLEUStats) Add(more BLEUStats) { add(s[:], more[:]) }
 
 // Add adds the statistics of more sentences.
-func (s *ChrFStats) Add(more ChrFStats) { add(s[:], more[:], 1) }
+func (s *ChrFStats) Add(more ChrFStats) { add(s[:], more[:]) }
 
 // Score returns BLEU.
 func (s BLEUStats) Score() float64 {

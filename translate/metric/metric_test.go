@@ -23,7 +23,7 @@ func TestHandCounted(t *testing.T) {
 	if got, want := stats.Score(), 100*math.Exp(-0.25)*math.Pow(3.0/4*2/3/2/2, 0.25); math.Abs(got-want) > 1e-9 {
 		t.Errorf("BLEU %v, want %v", got, want)
 	}
-	if stats.Remove(stats); stats.Score() != 0 || ChrF(nil, nil) != 0 {
+	if (BLEUStats{}).Score() != 0 || ChrF(nil, nil) != 0 {
 		t.Error("nothing must score 0")
 	}
 }

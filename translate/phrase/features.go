@@ -20,7 +20,7 @@ const (
 	missedSwap // the log-odds of a likely change of places that was not made
 	wrongSwap  // and of an unlikely one that was
 	wordModel
-	shapeModel
+	classModel
 	toPrevious                               // the log-probability of each orientation to the phrase before
 	toNext       = toPrevious + orientations // and to the one after
 	featureCount = toNext + orientations
@@ -32,7 +32,7 @@ type vector [featureCount]float32
 var defaultWeights = vector{
 	targetGivenSource: 0.8, sourceGivenTarget: 0.7, lexicalTarget: 0.2, lexicalSource: 0.25, seenOnce: -0.4,
 	wordCount: 1.4, phraseCount: 0.4, droppedWords: -0.7, inventedWords: -0.4, copiedName: -1, guessed: -1, listed: 0.5,
-	linkerAdded: -0.5, distortion: -0.35, missedSwap: -0.8, wrongSwap: -0.8, wordModel: 0.6, shapeModel: 0.4,
+	linkerAdded: -0.5, distortion: -0.35, missedSwap: -0.8, wrongSwap: -0.8, wordModel: 0.6, classModel: 0.4,
 	toPrevious: 0.7, 0.25, 0.2, 0.6, 0.2, 0.3,
 }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"calque/internal/files"
 	"calque/internal/pack"
@@ -26,8 +27,8 @@ const (
 	entriesPart           // the table
 	offsetsPart           // where each of its entries ends
 	wordModelPart         // with the target vocabulary
-	shapeModelPart        // the language model over shapes
-	shapesPart            // the shape of each target word
+	classModelPart        // the language model over classes
+	classesPart           // the class of each target word
 	rolesPart             // the role of each source word
 	swapsPart             // the weights of the swap model
 	lexiconPart           // the dictionaries that training was given
@@ -47,10 +48,11 @@ type model struct {
 	from, to *morph.Language
 	source   *ngram.Vocabulary
 	table    table
-	// languageModels are over words and over shapes, like the features from wordModel on.
+	// languageModels are over words and over classes, like the features from wordModel on.
 	languageModels [2]*ngram.Model
 	target         *ngram.Vocabulary
-	shapes         []ngram.Word
+	classes        []ngram.Word
+	spelledClasses func() map[string]ngram.Word // built when a word is first unknown
 	swaps          swapModel
 	lexicon        *lexicon
 }
@@ -77,9 +79,10 @@ func newModel(parts [][]byte) (m *model, err error) {
 	}
 	m.from, m.to, m.target = morph.For(m.From), morph.For(m.To), m.languageModels[0].Vocabulary
 	m.table = table{parts[entriesPart], pack.View[uint64](parts[offsetsPart])}
-	m.shapes = pack.View[ngram.Word](parts[shapesPart])
+	m.classes = pack.View[ngram.Word](parts[classesPart])
+	m.spelledClasses = sync.OnceValue(m.classesBySpelling)
 	m.swaps = swapModel{m.source, parts[rolesPart], pack.View[float32](parts[swapsPart])}
-	if len(m.shapes) != m.target.Len() || len(m.swaps.roles) != m.source.Len() || len(m.swaps.weights) == 0 {
+	if len(m.classes) != m.target.Len() || len(m.swaps.roles) != m.source.Len() || len(m.swaps.weights) == 0 {
 		return nil, pack.ErrMalformed
 	}
 	return m, nil

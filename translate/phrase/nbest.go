@@ -108,7 +108,7 @@ func (d *decoder) features(s *sentence, result derivation) (v vector) {
 		v[missedSwap] += p.missedSwap
 		v[wrongSwap] += p.wrongSwap
 		v[wordModel] += h.wordScores[0]
-		v[shapeModel] += h.wordScores[1]
+		v[classModel] += h.wordScores[1]
 	}
 	return v
 }

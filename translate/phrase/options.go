@@ -164,7 +164,7 @@ func (d *decoder) tableOption(keys []string, translations []byte) (o *option, re
 	}
 	var linked byte
 	for j, word := range words {
-		o.words[1][j], linked = d.shapes[word], linked|links[j]
+		o.words[1][j], linked = d.classes[word], linked|links[j]
 		if links[j] == 0 && isContent(strings.ToLower(d.target.Text(word)), d.to) {
 			o.features[inventedWords]++
 		}
@@ -187,11 +187,11 @@ func (m *model) literalOption(phrase string) *option {
 			word = number
 		}
 		id := m.target.ID(word)
-		shape := m.shapes[id]
+		class := m.classes[id]
 		if id == ngram.Unknown {
-			shape = m.languageModels[1].ID(shapeOf(word))
+			class = m.classOf(word)
 		}
-		o.words[0], o.words[1] = append(o.words[0], id), append(o.words[1], shape)
+		o.words[0], o.words[1] = append(o.words[0], id), append(o.words[1], class)
 		o.pieces = append(o.pieces, piece{phrase[u.Start:u.End], j > 0 && units[j-1].End == u.Start})
 	}
 	return o
@@ -243,9 +243,9 @@ func advance(m *ngram.Model, state *ngram.State, words []ngram.Word) (logProb fl
 func (d *decoder) addCopy(s *sentence, at int) {
 	u, options := s.units[at], slices.Clone(s.options[at][0])
 	typed := s.text[u.Start:u.End]
-	isName := u.Kind == text.Word && startsUpper(typed) && !opensSentence(s.units, at) && isContent(u.Norm, d.from) && !d.from.Capitalized(u.Norm)
+	isName := u.Kind == text.Word && text.StartsUpper(typed) && !opensSentence(s.units, at) && isContent(u.Norm, d.from) && !d.from.Capitalized(u.Norm)
 	if isName {
-		options = slices.DeleteFunc(options, func(o *option) bool { return o.pieces != nil && !startsUpper(o.pieces[0].text) })
+		options = slices.DeleteFunc(options, func(o *option) bool { return o.pieces != nil && !text.StartsUpper(o.pieces[0].text) })
 	}
 	if len(options) == 0 || isName {
 		o := d.literalOption(typed)

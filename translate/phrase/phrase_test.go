@@ -117,6 +117,7 @@ func TestTranslations(t *testing.T) {
 		{"He wants the board game.", "Il veut le jeu de société."},
 		{"He likes Garden.", "Il aime Garden."},
 		{"He sees B52/ann@example.org.", "Il voit B52/ann@example.org."},
+		{"He sees the b. b. c.", "Il voit le b. b. c."},
 		{"🎉", "🎉"},
 		{" ", "(none)"},
 		{"He sees the cat.", "Il voit le cat.", "cat"},

@@ -205,7 +205,7 @@ func (d *decoder) fillStack(s *sentence, covered, beam int) {
 	}
 	clear(d.byState)
 	d.stack = d.stack[:0]
-	scale := max(d.Weights[wordModel]+d.Weights[shapeModel], 0.1)
+	scale := max(d.Weights[wordModel]+d.Weights[classModel], 0.1)
 	floor := float32(impossible)
 	for left := beam * offersPerBeam; left > 0 && len(offers) > 0 && offers[0].estimate+optimism*scale > floor; left-- {
 		top := &offers[0]

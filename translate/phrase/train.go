@@ -22,9 +22,7 @@ const (
 	// DefaultMemory is the Memory of a Training that sets none.
 	DefaultMemory = 1 << 30
 
-	wordOrder, shapeOrder = 5, 5
-	// commonWords is how many of the commonest target words are their own shapes.
-	commonWords = 200
+	wordOrder, classOrder = 5, 5
 )
 
 // Scan visits the pairs of a bitext in order, until visit fails. It is called once.
@@ -181,24 +179,18 @@ func (b *builder) count(ctx context.Context) error {
 }
 
 func (b *builder) countTargets(ctx context.Context) error {
-	byCount := slices.Sorted(slices.Values(b.targetCounts))
-	common := byCount[max(0, len(byCount)-commonWords)]
-	vocabularies := [2]*ngram.Vocabulary{b.target, ngram.NewVocabulary()}
-	shapes := make([]ngram.Word, b.target.Len())
-	for id := range ngram.Word(len(shapes)) {
-		word := b.target.Text(id)
-		if id > ngram.End && b.targetCounts[id] <= common {
-			word = shapeOf(word)
-		}
-		shapes[id] = vocabularies[1].Add(word)
+	classes, names, err := b.classify(ctx)
+	if err != nil {
+		return err
 	}
-	b.parts[shapesPart].Write(pack.Bytes(shapes))
-	for n, order := range [2]int{wordOrder, shapeOrder} {
+	vocabularies := [2]*ngram.Vocabulary{b.target, names}
+	b.parts[classesPart].Write(pack.Bytes(classes))
+	for n, order := range [2]int{wordOrder, classOrder} {
 		counter := ngram.NewCounter(order, b.space.Dir, b.space.Share(4).Memory)
 		defer counter.Close()
 		err := b.each(ctx, func(pair sentencePair) {
 			for j, word := range pair.target {
-				pair.target[j] = [2]ngram.Word{word, shapes[word]}[n]
+				pair.target[j] = [2]ngram.Word{word, classes[word]}[n]
 			}
 			counter.Add(pair.target)
 		})

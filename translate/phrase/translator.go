@@ -18,7 +18,7 @@ import (
 )
 
 // decoderVersion is part of the ID. Raise it when the same model would give other answers.
-const decoderVersion = 1
+const decoderVersion = 2
 
 // Options are the settings of Open.
 type Options struct {

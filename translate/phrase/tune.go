@@ -24,7 +24,7 @@ const (
 	// sharpness scales the scores within the softmax, so that the best translation has most of the weight.
 	sharpness = 3
 	// stiffness weighs the squared distance from the default weights, against log BLEU times the number of sentences.
-	stiffness = 1.0
+	stiffness = 3
 )
 
 type pooled struct {

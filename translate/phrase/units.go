@@ -1,6 +1,7 @@
 // The model's words are units: tokens of text.Tokenize, some of them joined. An apostrophe goes with
-// an elided word (l') or with a short ending ('s), a hyphen with a pronoun (-tu), and letters with
-// the digits that they touch (mp3). Source units are normalised; target units keep their case.
+// an elided word (l') or with a short ending ('s), a hyphen with a pronoun (-tu), letters with the
+// digits that they touch (mp3), and initials together (p.m.). Source units are normalised; target
+// units keep their case.
 
 package phrase
 
@@ -36,7 +37,11 @@ func cut(s string, language *morph.Language) []unit {
 			u.End, u.Norm, u.Kind = tokens[i].End, u.Norm+tokens[i].Norm, text.Word
 		}
 		followsWord := len(units) > 0 && units[len(units)-1].End == u.Start && units[len(units)-1].Kind == text.Word
-		switch {
+		switch count := initials(tokens[i:]); {
+		case count > 1:
+			for range 2*count - 1 {
+				absorb()
+			}
 		case u.Norm == "'" && followsWord && touches(i, text.Word):
 			if last := &units[len(units)-1]; language.Elided(last.Norm) || len(tokens[i+1].Norm) > 2 {
 				last.End, last.Norm = u.End, last.Norm+"'"
@@ -55,6 +60,17 @@ func cut(s string, language *morph.Language) []unit {
 		units = append(units, u)
 	}
 	return units
+}
+
+// initials counts the letters at the start of tokens that each touch a full stop, as in U.S. or p. m.
+func initials(tokens []text.Token) (count int) {
+	for ; len(tokens) > 1 && tokens[1].Norm == "." && tokens[0].End == tokens[1].Start; tokens = tokens[2:] {
+		if letter, size := utf8.DecodeRuneInString(tokens[0].Norm); size < len(tokens[0].Norm) || !unicode.IsLower(letter) {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 // written returns a unit as typed, in one Unicode form and with one apostrophe.
@@ -100,31 +116,8 @@ func opensSentence(units []unit, at int) bool {
 	return at < 0
 }
 
-func startsUpper(word string) bool {
-	r, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(r)
-}
-
 // isContent reports whether a normalised unit is a word that carries meaning of its own.
 func isContent(word string, language *morph.Language) bool {
 	r, _ := utf8.DecodeRuneInString(word)
 	return unicode.IsLetter(r) && !strings.HasSuffix(word, "'") && language.Class(word) == morph.Content
-}
-
-// shapeOf is what the second language model sees of a word that is not among the commonest: its
-// capital, whether a vowel opens it, and its ending. That is enough for much agreement and elision,
-// and is known for any word. No unit starts with a star and goes on.
-func shapeOf(word string) string {
-	letters := []rune(word)
-	shape := "*"
-	if len(letters) == 0 || !unicode.IsLetter(letters[0]) || digitsOf(word) != "" {
-		return shape + "0"
-	}
-	if first, _ := utf8.DecodeRuneInString(norm.NFD.String(word)); strings.ContainsRune("aeiou", unicode.ToLower(first)) {
-		shape += "V"
-	}
-	if startsUpper(word) {
-		shape += "C"
-	}
-	return shape + strings.ToLower(string(letters[max(0, len(letters)-2):]))
 }

@@ -64,7 +64,7 @@ func (m *model) write(s *sentence, words []outputWord) string {
 		if unicode.IsLetter(first) || unicode.IsDigit(first) {
 			opens = false
 		} else if next := int(w.step.end); endsSentence(w.text) && w.index == len(w.step.option.words[0])-1 && next < len(s.units) {
-			opens = startsUpper(s.text[s.units[next].Start:])
+			opens = text.StartsUpper(s.text[s.units[next].Start:])
 		}
 		w.start, inQuotes = out.Len(), inQuotes != (w.text == `"`)
 		out.WriteString(w.text)
