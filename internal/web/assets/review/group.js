@@ -51,7 +51,7 @@ function itemView(item, page) {
 const section = (title, ...content) => h("section", {}, h("h3", {}, title), content);
 
 function reasons(item) {
-  const lines = [`Confidence ${percent(item.confidence)}.`, ...item.reasons.map(sentence)];
+  const lines = [`${percent(1 - item.confidence)} doubt.`, ...item.reasons.map(sentence)];
   return section("Why look", h("ul.reasons", {}, lines.map((line) => h("li", { dir: "auto" }, line))));
 }
 
