@@ -57,7 +57,19 @@ func (a *API) Handler() http.Handler {
 		_, path, _ := strings.Cut(pattern, " ")
 		mux.Handle(pattern, http.MaxBytesHandler(m.watch(path, handler), a.Limits.BodyBytes))
 	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { refuse(w, r, unrouted(mux, w, r)) })
 	return mux
+}
+
+// unrouted tells a wrong method from a wrong path, as the mux would, but for an answer in JSON.
+func unrouted(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) error {
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "/" {
+			w.Header().Set("Allow", method)
+			return problemf(http.StatusMethodNotAllowed, "this path does not take %s; use %s", r.Method, method)
+		}
+	}
+	return problemf(http.StatusNotFound, "there is no such path; /openapi.json lists them")
 }
 
 func (a *API) routes(m *metrics) map[string]http.Handler {

@@ -249,6 +249,14 @@ func TestEveryFieldOfARequestIsDescribed(t *testing.T) {
 	}
 }
 
+func TestAWrongPathOrMethodIsAnsweredInJSON(t *testing.T) {
+	handler := testAPI().Handler()
+	expect(t, ask(handler, "POST /v1/prase", "{}"), 404, `{"error":"there is no such path`)
+	expect(t, ask(handler, "GET /v1/parse", ""), 405, `{"error":"this path does not take GET; use POST"}`)
+	expect(t, ask(handler, "POST /health", ""), 405, "use GET")
+	expect(t, ask(handler, "GET /model/parse", ""), 405, `"reason":"MethodNotAllowed"`)
+}
+
 func TestLanguagesAreChosenByTag(t *testing.T) {
 	api := testAPI()
 	api.Parsers["de"], api.Targets = trained("de", nlu.Example("hallo", "guten Tag")), nil
