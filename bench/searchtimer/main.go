@@ -78,7 +78,7 @@ func timeQueries(path, dir string) error {
 	for range passes {
 		started, used := time.Now(), cpuTime()
 		hits = search(x, queries)
-		wall, cpu = min(wall, time.Since(started).Seconds()), min(cpu, (cpuTime() - used).Seconds())
+		wall, cpu = min(wall, time.Since(started).Seconds()), min(cpu, (cpuTime()-used).Seconds())
 	}
 	return json.NewEncoder(os.Stdout).Encode(map[string]any{"wall": wall, "cpu": cpu, "hits": hits})
 }
