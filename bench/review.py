@@ -118,7 +118,8 @@ def resized(output: Path, size: int) -> Path:
 def page(options: argparse.Namespace, output: Path) -> None:
     browser, columns = build("reviewpage"), []
     for size in options.sizes:
-        command = [common.build_calque(), "review", resized(output, size), "--listen", f"127.0.0.1:{servers.PORT}"]
+        port, listen = resized(output, size), f"127.0.0.1:{servers.PORT}"
+        command: common.Command = [common.build_calque(), "review", port, "--listen", listen]
         start = time.perf_counter()
         with servers.start(command, output.with_name("review.log")) as server:
             server.wait_for("/")
