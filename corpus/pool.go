@@ -17,6 +17,8 @@ import (
 const (
 	// DefaultCandidates is how many of a pool's documents are held, a side, unless the corpus needs more.
 	DefaultCandidates = 40_000
+	// CheckedDocuments is how many at the start of each of a pool's paths have their language checked.
+	CheckedDocuments = 1000
 	// shardBytes of text make a shard that is worth what analysing one costs to start.
 	shardBytes = 32 << 20
 )
@@ -100,7 +102,7 @@ func (c *Corpus) ReadPool(pool Pool) (candidates [2][]documents.Document, counts
 	var errs [2]error
 	parallel.For(2, func(_, n int) {
 		list := shortlist{corpus: c, half: Half(n), pool: pool, most: cmp.Or(pool.Candidates, c.defaultCandidates(pool.Method))}
-		counts[n], errs[n] = c.eachShard(list.half, pool.Paths[n], list.add)
+		counts[n], errs[n] = c.eachShard(list.half, c.PoolDocuments(list.half, pool.Paths[n], documents.Each), list.add)
 		for _, held := range list.held {
 			candidates[n] = append(candidates[n], held.Document)
 		}
@@ -109,54 +111,65 @@ func (c *Corpus) ReadPool(pool Pool) (candidates [2][]documents.Document, counts
 	return candidates, counts, cmp.Or(errs[:]...)
 }
 
-// eachShard visits the documents of a pool that are new to the corpus.
-func (c *Corpus) eachShard(h Half, paths []string, visit func([]documents.Document)) (PoolCount, error) {
-	const sampled = 1000
+// PoolDocuments returns what read finds at the paths of one half of a pool. The stream fails if the
+// first documents of a path are in another language, or if none at all has words.
+func (c *Corpus) PoolDocuments(h Half, paths []string, read func(path string, visit func(documents.Document) error) error) documents.Stream {
 	name, language := "pool's "+h.String(), c.Side(h).Language
-	var count PoolCount
-	if len(paths) == 0 {
-		return count, nil
+	return func(visit func(documents.Document) error) error {
+		count, hasWords := 0, false
+		for _, path := range paths {
+			var first []documents.Document
+			check := func() error { return checkLanguage(name, path, first, language, c.Side(h.other()).Language) }
+			err := read(path, func(d documents.Document) error {
+				count, hasWords = count+1, hasWords || hasLetters(d)
+				if len(first) < CheckedDocuments {
+					if first = append(first, d); len(first) == CheckedDocuments {
+						if err := check(); err != nil {
+							return err
+						}
+					}
+				}
+				return visit(d)
+			})
+			if err == nil && len(first) < CheckedDocuments {
+				err = check()
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if len(paths) > 0 && !hasWords {
+			return emptySide(name, paths, count, language)
+		}
+		return nil
 	}
+}
+
+// eachShard visits the documents of a pool that are new to the corpus.
+func (c *Corpus) eachShard(h Half, pool documents.Stream, visit func([]documents.Document)) (count PoolCount, err error) {
 	seen := map[Key]bool{}
 	for _, d := range c.Side(h).Documents {
 		seen[KeyOf(d)] = true
 	}
 	var shard []documents.Document
-	size, hasWords := 0, false
-	for _, path := range paths {
-		var first []documents.Document
-		check := func() error { return checkLanguage(name, path, first, language, c.Side(h.other()).Language) }
-		err := documents.Each(path, func(d documents.Document) error {
-			count.Documents++
-			hasWords = hasWords || hasLetters(d)
-			if key := KeyOf(d); seen[key] {
-				count.Repeated++
-			} else {
-				seen[key], shard, size = true, append(shard, d), size+len(d.Text)
-			}
-			if size >= shardBytes {
-				visit(shard)
-				shard, size = nil, 0
-			}
-			if len(first) < sampled {
-				if first = append(first, d); len(first) == sampled {
-					return check()
-				}
-			}
-			return nil
-		})
-		if err == nil && len(first) < sampled {
-			err = check()
+	size := 0
+	err = pool(func(d documents.Document) error {
+		count.Documents++
+		if key := KeyOf(d); seen[key] {
+			count.Repeated++
+		} else {
+			seen[key], shard, size = true, append(shard, d), size+len(d.Text)
 		}
-		if err != nil {
-			return count, err
+		if size >= shardBytes {
+			visit(shard)
+			shard, size = nil, 0
 		}
+		return nil
+	})
+	if err == nil && len(shard) > 0 {
+		visit(shard)
 	}
-	if !hasWords {
-		return count, emptySide(name, paths, count.Documents, language)
-	}
-	visit(shard)
-	return count, nil
+	return count, err
 }
 
 // shortlist holds the best documents so far, in their order. It scores none until it has too many.
@@ -211,11 +224,18 @@ func (c *Corpus) ScorePool(method Method, paths [2][]string) (*PoolScores, error
 	scores := c.NewPoolScores(method)
 	var errs [2]error
 	parallel.For(2, func(_, n int) {
-		_, errs[n] = c.eachShard(Half(n), paths[n], func(shard []documents.Document) {
-			for d, score := range c.ScoreShard(method, Half(n), shard) {
-				scores.Scores[n][KeyOf(shard[d])] = score
-			}
-		})
+		scores.Scores[n], errs[n] = c.ScoreStream(method, Half(n), c.PoolDocuments(Half(n), paths[n], documents.Each))
 	})
 	return scores, cmp.Or(errs[:]...)
+}
+
+// ScoreStream scores the documents that are new to the corpus, in any part of one half of a pool.
+func (c *Corpus) ScoreStream(method Method, h Half, pool documents.Stream) (map[Key]float32, error) {
+	scores := map[Key]float32{}
+	_, err := c.eachShard(h, pool, func(shard []documents.Document) {
+		for d, score := range c.ScoreShard(method, h, shard) {
+			scores[KeyOf(shard[d])] = score
+		}
+	})
+	return scores, err
 }

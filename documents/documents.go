@@ -23,17 +23,30 @@ type Document struct {
 	Place files.Place `json:"-"`
 }
 
-// Read returns the documents of some files and folders, in order.
+// Stream visits some documents, until visit fails.
+type Stream func(visit func(Document) error) error
+
+// In returns the documents of some files and folders, in order, as a stream.
+func In(paths ...string) Stream {
+	return func(visit func(Document) error) error {
+		for _, path := range paths {
+			if err := Each(path, visit); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// Read returns all the documents that In would visit.
 func Read(paths ...string) ([]Document, error) {
 	var all []Document
-	for _, path := range paths {
-		err := Each(path, func(d Document) error {
-			all = append(all, d)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
+	err := In(paths...)(func(d Document) error {
+		all = append(all, d)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return all, nil
 }
@@ -48,7 +61,7 @@ func Each(path string, visit func(Document) error) error {
 	case err != nil:
 		return files.Explain(path, err)
 	case info.IsDir():
-		return eachInFolder(path, visit)
+		return Files(path, func(path, name string) error { return readerFor(name)(path, name, visit) })
 	}
 	read := readerFor(path)
 	if read == nil {
@@ -59,7 +72,11 @@ func Each(path string, visit func(Document) error) error {
 
 const nameTheKinds = "use files that end in .txt, .md, .html, .jsonl or .trec"
 
-func eachInFolder(folder string, visit func(Document) error) error {
+// Reads reports whether a file has the name of a kind of document.
+func Reads(name string) bool { return readerFor(name) != nil }
+
+// Files visits the files of a folder that Each would read, with their names within it.
+func Files(folder string, visit func(path, name string) error) error {
 	var passedOver string
 	found := false
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -72,9 +89,9 @@ func eachInFolder(folder string, visit func(Document) error) error {
 		case hidden || entry.IsDir():
 			return nil
 		}
-		if read := readerFor(name); read != nil {
+		if Reads(name) {
 			found = true
-			return read(path, name, visit)
+			return visit(path, name)
 		}
 		passedOver = name
 		return nil

@@ -47,6 +47,7 @@ func (j *job) try(stage string, search translate.Request, attempts []attempt) er
 	for i, a := range attempts {
 		requests[i] = search
 		requests[i].Text, requests[i].Given = a.dressed.Text, a.given
+		requests[i].Group = generalTemplate(a.example.source, a.example.source).String()
 		if j.Translator.Abilities().Constraints && a.given == nil {
 			requests[i].Required = slices.Concat(a.dressed.terms, a.required)
 		}

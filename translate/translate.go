@@ -32,6 +32,8 @@ type Request struct {
 	Attention bool
 	Required  []string // phrases that every candidate must hold
 	Given     []string // if set, these translations are scored, in order, and none is searched for
+	// Group names related requests, which a cluster keeps in one shard. It changes no answer.
+	Group string `json:"-"`
 }
 
 // Candidate is one translation. Searched candidates come best first.

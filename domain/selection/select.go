@@ -35,6 +35,46 @@ type Options struct {
 	Delta  float64 // if above 0, it sets the rule instead of Share
 	// Progress, if set, counts the pairs of each pass. The total is 0 until it is known.
 	Progress func(stage string, done, total int64)
+	// Levels, if set, stands in for the function of that name, as on a cluster.
+	Levels func(ctx context.Context, options Options, pass Pass, emit func([]Level) error) error
+}
+
+// Pass reads the whole bitext once, as one stage of the progress.
+type Pass func(stage string, visit func(bitext.Pair) error) error
+
+// Scorer returns the method's scorer. Only MooreLewis reads the sample.
+func (o Options) Scorer(sample Sample) Scorer {
+	if o.Method == Thesis {
+		return ByTemplates(o.Domain, o.Lang)
+	}
+	return ByDifference(o.Domain, sample)
+}
+
+// Levels emits the level of each pair, in order.
+func Levels(_ context.Context, options Options, pass Pass, emit func([]Level) error) error {
+	sample := NewSample(options.Domain)
+	if options.Method == MooreLewis {
+		if err := pass("Sampling", func(pair bitext.Pair) error { sample.Add(pair.Source); return nil }); err != nil {
+			return err
+		}
+	}
+	scorer := options.Scorer(sample)
+	var shard []bitext.Pair
+	flush := func() error {
+		levels := Score(scorer, shard)
+		shard = shard[:0]
+		return emit(levels)
+	}
+	err := pass("Scoring", func(pair bitext.Pair) error {
+		if shard = append(shard, pair); len(shard) == shardSize {
+			return flush()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
 }
 
 // Report counts what a selection did.
@@ -68,17 +108,7 @@ func Select(ctx context.Context, scan func(visit func(bitext.Pair) error) error,
 		report.Read = done
 		return err
 	}
-	var scorer Scorer
-	switch options.Method {
-	case Thesis:
-		scorer = ByTemplates(options.Domain, options.Lang)
-	case MooreLewis:
-		sample := NewSample(options.Domain)
-		if err := pass("Sampling", func(pair bitext.Pair) error { sample.Add(pair.Source); return nil }); err != nil {
-			return report, err
-		}
-		scorer = ByDifference(options.Domain, sample)
-	default:
+	if options.Method != MooreLewis && options.Method != Thesis {
 		return report, fmt.Errorf("there is no method of selection %q; choose %s or %s", options.Method, MooreLewis, Thesis)
 	}
 
@@ -88,23 +118,14 @@ func Select(ctx context.Context, scan func(visit func(bitext.Pair) error) error,
 	}
 	defer os.Remove(scratch.Name())
 	defer scratch.Close()
+	if options.Levels == nil {
+		options.Levels = Levels
+	}
 	histogram := new(Histogram)
-	var shard []bitext.Pair
-	flush := func() error {
-		levels := Score(scorer, shard)
+	err = options.Levels(ctx, options, pass, func(levels []Level) error {
 		histogram.Add(levels)
-		shard = shard[:0]
 		return binary.Write(scratch, binary.LittleEndian, levels)
-	}
-	err = pass("Scoring", func(pair bitext.Pair) error {
-		if shard = append(shard, pair); len(shard) == shardSize {
-			return flush()
-		}
-		return nil
 	})
-	if err == nil {
-		err = flush()
-	}
 	if err != nil {
 		return report, err
 	}

@@ -161,7 +161,7 @@ func newCorpusRankCommand() *cobra.Command {
 Give the files to corpus improve as --pool-scores, with the same corpus, dictionary and method.`,
 		Example: "  calque corpus rank --source en --target fr --to fr --dict en-fr.tsv --pool-source part7.jsonl -o part7.scores",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			pool, err := outside.pool(corpus.Method(method))
 			if err != nil {
 				return err
@@ -173,7 +173,7 @@ Give the files to corpus improve as --pool-scores, with the same corpus, diction
 			if err != nil {
 				return err
 			}
-			scores, err := base.ScorePool(pool.Method, pool.Paths)
+			scores, err := workersOf(cmd).ScorePool(cmd.Context(), base, pool.Method, pool.Paths)
 			if err != nil {
 				return err
 			}

@@ -24,7 +24,7 @@ func newLexiconCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(newLexiconMineCommand(), newLexiconEvalCommand())
+	cmd.AddCommand(newLexiconMineCommand(), newLexiconEvalCommand(), newLexiconCountCommand())
 	return cmd
 }
 

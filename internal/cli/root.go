@@ -29,21 +29,21 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs one call and returns its exit status: 0, 1 for a failed job, or 2 for a wrong call.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	started := false
-	root := &cobra.Command{
-		Use:           "calque",
-		Short:         "Take a language application to a new language",
-		Version:       version,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			started = err == nil
-			return err
-		},
-	}
+	root := &cobra.Command{Use: "calque", Short: "Take a language application to a new language"}
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
+	}
+	return Execute(root, args, stdin, stdout, stderr)
+}
+
+// Execute is Main for any tree of commands.
+func Execute(root *cobra.Command, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	started := false
+	root.Version, root.SilenceErrors, root.SilenceUsage = version, true, true
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
 	}
 	addCompletions(root)
 	root.SetArgs(append([]string{}, args...))
@@ -54,7 +54,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(stderr, "calque:", err)
+	fmt.Fprintln(stderr, root.Name()+":", err)
 	if !started || errors.As(err, new(usageError)) {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2

@@ -58,6 +58,7 @@ The bitext is read up to three times and never held in memory. With TARGET, the 
 			progress := newMeter(cmd.ErrOrStderr())
 			defer progress.finish()
 			options.Lang, options.Progress = string(from), progress.update
+			options.Levels = workersOf(cmd).Levels
 			var report selection.Report
 			err = writeResult(cmd, output, func(w io.Writer) (err error) {
 				out := bufio.NewWriter(w)

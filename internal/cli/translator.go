@@ -34,7 +34,7 @@ func (f *translatorFlags) open(cmd *cobra.Command, to string, progress *meter) (
 	options.Note = progress.note
 	options.Progress = func(file string, done, total int64) { progress.update("Downloading "+file, done, total) }
 	defer progress.finish()
-	return engines.Open(cmd.Context(), options)
+	return workersOf(cmd).OpenTranslator(cmd.Context(), options)
 }
 
 func (f *translatorFlags) engineOptions(to string) engines.Options {
