@@ -16,7 +16,7 @@ from pathlib import Path
 import common
 from common import Cell
 
-NAME_BYTES = 33  # a shard's name, as Beam encodes it
+SHUFFLES = 2  # of each shard's name, which is all that the runner carries
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def measure(program: Path, job: Job, flags: list[str]) -> list[Cell]:
         *(local.wall, f"{spread.wall / local.wall:.2f}", local.cpu, f"{spread.cpu / local.cpu:.2f}"),
         f"{local.peak_mb:.0f} / {spread.peak_mb:.0f}",
         len(results),
-        NAME_BYTES * len(results),
+        SHUFFLES * sum(len(shard.stem) for shard in work.glob("*.shard")),
         f"{megabytes([*work.glob('*.setup'), *work.glob('*.shard')]):.2f}",
         f"{megabytes(results):.2f}",
     ]

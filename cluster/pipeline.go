@@ -25,15 +25,22 @@ import (
 	"calque/internal/cli"
 )
 
-func init() { register.DoFn2x1[context.Context, string, error](&shardFn{}) }
+func init() {
+	register.DoFn2x2[context.Context, string, string, error](&shardFn{})
+	register.Function1x0(discard)
+}
 
 // newPipeline spreads the names of some shards over workers.
 func newPipeline(fn shardFn, shards []string) *beam.Pipeline {
 	p, s := beam.NewPipelineWithRoot()
 	// Without the reshuffle, a runner would leave them all with the worker that made the list.
-	beam.ParDo0(s.Scope(fn.Stage), &fn, beam.Reshuffle(s, beam.CreateList(s, shards)))
+	done := beam.ParDo(s.Scope(fn.Stage), &fn, beam.Reshuffle(s, beam.CreateList(s, shards)))
+	// Prism keeps a core spinning while it waits for a stage with no output, so a quick one comes last.
+	beam.ParDo0(s, discard, beam.Reshuffle(s, done))
 	return p
 }
+
+func discard(string) {}
 
 func runPipeline(ctx context.Context, fn shardFn, shards []string, processes int) error {
 	shards = slices.Compact(slices.Sorted(slices.Values(shards)))
@@ -57,13 +64,13 @@ var (
 	running = make(chan struct{}, 2)
 )
 
-func (fn *shardFn) ProcessElement(ctx context.Context, shard string) error {
+func (fn *shardFn) ProcessElement(ctx context.Context, shard string) (string, error) {
 	running <- struct{}{}
 	defer func() { <-running }()
 	if err := fn.process(ctx, shard); err != nil {
-		return fmt.Errorf("%s%w%s", refusalStart, err, refusalEnd)
+		return "", fmt.Errorf("%s%w%s", refusalStart, err, refusalEnd)
 	}
-	return nil
+	return shard, nil
 }
 
 func (fn *shardFn) process(ctx context.Context, shard string) error {
