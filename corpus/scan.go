@@ -113,7 +113,7 @@ func (s *scanner) split(chunk string) []piece {
 		if !found {
 			id = int32(len(s.spellings))
 			s.spellingIDs[typed] = id
-			s.spellings = append(s.spellings, spelling{typed: typed, norm: token.Norm, kind: token.Kind, role: roleOf(typed)})
+			s.spellings = append(s.spellings, spelling{typed: typed, norm: normOf(typed, token), kind: token.Kind, role: roleOf(typed)})
 		}
 		s.pieces = append(s.pieces, piece{id, int32(token.Start)})
 	}
@@ -124,6 +124,17 @@ func (s *scanner) split(chunk string) []piece {
 		s.chunks[chunk] = [2]int32{int32(first), int32(len(s.pieces))}
 	}
 	return pieces
+}
+
+// normOf keeps the symbol ℠ apart from the word SM. A form has one kind, and if that were the kind of
+// its commonest spelling, a document's words would depend on the others that are analysed with it.
+func normOf(typed string, token text.Token) string {
+	if token.Norm != typed && utf8.RuneCountInString(typed) != len(typed) {
+		if plain := text.Tokenize(token.Norm); len(plain) == 1 && plain[0].Kind != token.Kind {
+			return typed
+		}
+	}
+	return token.Norm
 }
 
 func roleOf(typed string) role {
