@@ -18,13 +18,6 @@ func (h *Histogram) Add(levels []Level) {
 	}
 }
 
-// Merge adds the counts of another histogram.
-func (h *Histogram) Merge(other *Histogram) {
-	for level, count := range other {
-		h[level] += count
-	}
-}
-
 // Rule says how often a pair is written.
 type Rule struct {
 	// Delta is the least 10^score of a pair that is kept.

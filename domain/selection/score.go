@@ -3,7 +3,7 @@
 // The work is three passes over the pairs, so that only models are held in memory. The first, for
 // Moore-Lewis only, draws a Sample. The second gives each pair a Level, and counts them in a
 // Histogram, from which comes a Rule. The third writes each pair as often as the rule says.
-// Samples and histograms of shards merge, and are plain data.
+// A pair's level depends only on the domain and the sample, so shards can be scored anywhere.
 package selection
 
 import (
@@ -37,24 +37,23 @@ func ByTemplates(data *nlu.Dataset, lang string) Scorer {
 
 const (
 	differenceOrder = 2
-	// rareWord stands for the words that the domain has fewer than minCount times.
+	// rareWord stands for the words that the domain lacks.
 	rareWord = "{rare}"
-	minCount = 1
 )
 
 // ByDifference scores a sentence by how much likelier it is in the domain than in the bitext (Moore
 // and Lewis 2010). Both models have the domain's vocabulary. There is a model of each half of the
 // sample, so that no sentence is scored by one that has seen it.
 func ByDifference(data *nlu.Dataset, general Sample) Scorer {
-	counts := map[string]int{}
+	isKnown := map[string]bool{}
 	for _, u := range data.Utterances {
 		for _, word := range text.Words(u.Text) {
-			counts[word.Norm]++
+			isKnown[word.Norm] = true
 		}
 	}
 	wordsOf := func(sentence string) (words []string) {
 		for _, word := range text.Words(sentence) {
-			if counts[word.Norm] < minCount {
+			if !isKnown[word.Norm] {
 				word.Norm = rareWord
 			}
 			words = append(words, word.Norm)
@@ -76,7 +75,7 @@ func ByDifference(data *nlu.Dataset, general Sample) Scorer {
 	}
 }
 
-// Sample is the distinct sentences with the lowest hashes, which do not depend on the order or the sharding.
+// Sample is the distinct sentences with the lowest hashes, which do not depend on the order.
 type Sample struct {
 	Size  int
 	Drawn []Drawn
@@ -93,14 +92,10 @@ func NewSample(data *nlu.Dataset) Sample { return Sample{Size: 2 * max(len(data.
 
 // Add offers a source sentence.
 func (s *Sample) Add(sentence string) {
-	if sentence != "" {
-		s.Merge(Sample{Drawn: []Drawn{{hashOf(sentence), sentence}}})
+	if sentence == "" {
+		return
 	}
-}
-
-// Merge adds the sample of another shard.
-func (s *Sample) Merge(other Sample) {
-	if s.Drawn = append(s.Drawn, other.Drawn...); len(s.Drawn) > 4*s.Size {
+	if s.Drawn = append(s.Drawn, Drawn{hashOf(sentence), sentence}); len(s.Drawn) > 4*s.Size {
 		s.Drawn = s.trimmed()
 	}
 }

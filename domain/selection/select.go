@@ -1,15 +1,14 @@
 package selection
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"calque/bitext"
+	"calque/internal/spill"
 	"calque/nlu"
 )
 
@@ -112,11 +111,7 @@ func Select(ctx context.Context, scan func(visit func(bitext.Pair) error) error,
 		return report, fmt.Errorf("there is no method of selection %q; choose %s or %s", options.Method, MooreLewis, Thesis)
 	}
 
-	scratch, err := os.CreateTemp("", "calque-levels-")
-	if err != nil {
-		return report, err
-	}
-	defer os.Remove(scratch.Name())
+	scratch := spill.Space{Memory: 1}.NewBuffer()
 	defer scratch.Close()
 	if options.Levels == nil {
 		options.Levels = Levels
@@ -141,7 +136,10 @@ func Select(ctx context.Context, scan func(visit func(bitext.Pair) error) error,
 	if report.Written, report.Kept = histogram.Written(rule); report.Kept == 0 {
 		return report, fmt.Errorf("no pair reaches a delta of %g; half of them reach %.3g", rule.Delta, histogram.RuleFor(0.5, false).Delta)
 	}
-	levels := bufio.NewReader(io.NewSectionReader(scratch, 0, 2*report.Read))
+	levels, err := scratch.Reader()
+	if err != nil {
+		return report, err
+	}
 	var level [2]byte
 	err = pass("Writing", func(pair bitext.Pair) error {
 		if _, err := io.ReadFull(levels, level[:]); err == io.EOF {

@@ -84,23 +84,17 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestShardsMerge(t *testing.T) {
+func TestSampleIgnoresOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sentences := rapid.SliceOfN(rapid.StringMatching(`[a-d]{0,3}`), 0, 60).Draw(t, "sentences")
-		cut := rapid.IntRange(0, len(sentences)).Draw(t, "cut")
-		var samples [3]Sample
-		var histograms [3]Histogram
-		for i, shard := range [][]string{sentences, sentences[cut:], sentences[:cut]} {
-			samples[i].Size = 3
-			for _, sentence := range shard {
+		samples := [2]Sample{{Size: 3}, {Size: 3}}
+		for i, order := range [][]string{sentences, rapid.Permutation(sentences).Draw(t, "order")} {
+			for _, sentence := range order {
 				samples[i].Add(sentence)
-				histograms[i].Add([]Level{Level(len(sentence))})
 			}
 		}
-		samples[1].Merge(samples[2])
-		histograms[1].Merge(&histograms[2])
-		if !slices.Equal(samples[0].trimmed(), samples[1].trimmed()) || histograms[0] != histograms[1] {
-			t.Fatal("the merged shards differ from the whole")
+		if !slices.Equal(samples[0].trimmed(), samples[1].trimmed()) {
+			t.Fatal("the samples differ")
 		}
 	})
 }
