@@ -186,10 +186,9 @@ class Bench:
 
     def at_scale(self, methods: list[str], pool: Arguments) -> None:
         rows: list[list[common.Cell]] = []
+        base = self.base if self.options.countries else self.generated("paper-base", PAPER_BASE)
         for method in methods:
-            report, usage = self.run_improve(
-                "large", self.generated("paper-base", PAPER_BASE), *pool, "--method", method
-            )
+            report, usage = self.run_improve("large", base, *pool, "--method", method)
             words = sum(report["before"][side]["words"] for side in LANGUAGES)
             counts = [sum(side["candidates"] for side in report["pool"]), sum(report["kept"]), sum(report["added"])]
             scores = (f"{m:.3f}" for m in (report["before"]["m"], report["after"]["m"]))
@@ -205,6 +204,7 @@ def main() -> None:
     parser.add_argument("--miners", nargs="+", choices=["standard", "ranked"], default=["standard", "ranked"])
     parser.add_argument("--add-words", type=int, help="default: what the first method adds; 400,000 for pruning")
     parser.add_argument("--seeds", type=int, choices=range(1, 10), default=3, help="the number of random corpora")
+    parser.add_argument("--countries", action="store_true", help="for pool, take the real base, not the generated one")
     options = parser.parse_args()
     bench = Bench(options)
     if options.task == "cluster":

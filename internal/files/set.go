@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"os"
@@ -28,6 +29,9 @@ func WriteSet(folder string, fills map[string]func(io.Writer) error) error {
 			return Place{Path: filepath.Join(folder, name)}.Errorf("move it away", "is a folder")
 		}
 		if err := Write(filepath.Join(stage, name), fills[name]); err != nil {
+			if staged, isFileError := errors.AsType[*Error](err); isFileError {
+				staged.Place.Path = filepath.Join(folder, name) // the name that the user knows
+			}
 			return err
 		}
 	}
