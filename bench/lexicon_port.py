@@ -58,15 +58,22 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--corpora", nargs="+", choices=["domain", "general"], default=["domain", "general"])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--phrase", type=Path, help="a phrase model to use, instead of training one")
+    translator = parser.add_mutually_exclusive_group()
+    translator.add_argument("--pairs", type=int, help="train, untuned, on this many pairs of the bitext")
+    translator.add_argument("--phrase", type=Path, help="a phrase model to use, instead of training one")
     options = parser.parse_args()
     data, folder = options.shared / "data", common.work_folder("lexicon_port")
     bitext, seed = data / "bitext/tatoeba.en-fr.train.tsv.gz", data / "lexicon/seed.en-fr.tsv.gz"
+    if options.pairs:
+        bitext = common.write_lines(
+            folder / "bitext.tsv", common.evenly_spaced(common.read_lines(bitext), options.pairs)
+        )
     model = options.phrase or folder / "model"
     if not options.phrase:
-        common.calque(
-            "smt", "train", bitext, "--to", "fr", "--tune", data / "bitext/tatoeba.en-fr.dev.tsv.gz", "-o", model
+        tuning: list[str | Path] = (
+            ["--no-tune"] if options.pairs else ["--tune", data / "bitext/tatoeba.en-fr.dev.tsv.gz"]
         )
+        common.calque("smt", "train", bitext, "--to", "fr", *tuning, "-o", model)
     known = Counter(word for line in common.read_lines(bitext) for word in words_of(line.split("\t")[0]))
     examples = {name: common.read_rows(data / "nlu" / name / f"en.{options.split}.jsonl.gz") for name in options.sets}
 

@@ -113,7 +113,13 @@ func (j *job) noteUntranslated(terms []string, units [][]unit, found [][]candida
 		}
 	}
 	for _, cause := range causes {
-		j.Note(fmt.Sprintf("%d of %d terms have no candidate, since %s: %s", len(byCause[cause]), len(terms), cause, strings.Join(byCause[cause], ", ")))
+		const mostNamed = 10
+		count := len(byCause[cause])
+		names := strings.Join(byCause[cause][:min(count, mostNamed)], ", ")
+		if count > mostNamed {
+			names += fmt.Sprintf(" and %d more", count-mostNamed)
+		}
+		j.Note(fmt.Sprintf("%d of %d terms have no candidate, since %s: %s", count, len(terms), cause, names))
 	}
 }
 

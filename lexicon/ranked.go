@@ -313,8 +313,10 @@ func (m *miner) heedDictionary(w unit, list []guess) {
 		switch {
 		case slices.ContainsFunc(whole, sameStem):
 			g.form, _ = m.bestForm(w, newPattern(unaccented(w.norm)), m.endings.of(w.norm), g.stem, whole)
-			if g.score += listedOdds; !slices.ContainsFunc(whole, func(u unit) bool { return u.form == g.form }) {
-				g.score -= listedOdds / 2 // it may only share a stem with the translation
+			if slices.ContainsFunc(whole, func(u unit) bool { return u.form == g.form }) {
+				g.score += listedOdds
+			} else if !m.quotation.foreign[g.form] && m.quotation.among[g.form] < 0.2 {
+				g.score += listedOdds / 2 // it may only share a stem with the translation
 			}
 		case slices.ContainsFunc(parts, sameStem):
 			g.score = min(g.score, 0) // wireless is sans fil, not fil

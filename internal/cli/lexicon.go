@@ -192,8 +192,10 @@ func (f *mineFlags) readTerms(cmd *cobra.Command) ([]string, error) {
 		}
 	} else {
 		err = eachLine(cmd, path, func(_ files.Place, line string) error {
-			term, _, _ := strings.Cut(line, "\t")
-			add(term)
+			for row := range strings.SplitSeq(line, "\r") { // as Excel for Mac ends them
+				term, _, _ := strings.Cut(row, "\t")
+				add(term)
+			}
 			return nil
 		})
 	}

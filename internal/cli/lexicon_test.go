@@ -42,7 +42,7 @@ func TestLexiconMine(t *testing.T) {
 }
 
 func TestLexiconMineTakesTermsFromASpreadsheet(t *testing.T) {
-	want := succeed(t, "antenna\nbase station\n", mineCall(t, "--words", "-")...)
+	want := succeed(t, "antenna\rbase station\r", mineCall(t, "--words", "-")...)
 	sheet := tempFile(t, "terms.csv", "\ufeffterm;translation\r\nantenna;\r\n\"base station\";station\r\n")
 	if got := succeed(t, "", mineCall(t, "--words", sheet)...); got != want {
 		t.Errorf("got %v, want %v", got, want)
