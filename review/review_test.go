@@ -216,6 +216,7 @@ func TestTheSheetGoesOutAndComesBack(t *testing.T) {
 		strings.Replace(filled, `départ de city(`, `de ci(`, 1): "the source has no slot ci",
 		strings.Replace(filled, `"key"`, `"clé"`, 1):            "s.csv: there are no columns headed",
 		strings.Replace(filled, `"annule mon voyage"`, `""`, 1): "the translation was emptied",
+		"verdict,translation,key\nok,salut,k0-0-000000\n":       "none of its rows is in",
 		filled + "ok,,bonjour,,,,,,\n":                          `s.csv:10: the key is ""`,
 	} {
 		if _, err := read(broken); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), message) || exists(p.Output+decisionsSuffix) {

@@ -91,6 +91,8 @@ type sheetRow struct {
 	verdict, translation, key string
 }
 
+func (row sheetRow) keyParts() []string { return strings.Split(strings.TrimPrefix(row.key, "k"), "-") }
+
 // maxTitleRows is how far down the header may be.
 const maxTitleRows = 20
 
@@ -145,15 +147,20 @@ func readSheetRows(header files.Place, reader *csv.Reader, columns []int) (rows 
 	}
 }
 
+// badSheet is an ErrInvalid that speaks for itself.
+type badSheet struct{ error }
+
+func (badSheet) Is(target error) bool { return target == ErrInvalid }
+
 // ReadCSV turns a filled-in sheet into decisions: all of them, or none if a cell is wrong.
 func (r *Review) ReadCSV(name string, sheet io.Reader) (Imported, error) {
 	content, err := files.ReadAll(name, files.Decode(sheet))
 	if err != nil {
-		return Imported{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+		return Imported{}, badSheet{err}
 	}
 	rows, err := parseSheet(name, string(content))
 	if err != nil {
-		return Imported{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+		return Imported{}, badSheet{err}
 	}
 	return alter(r, func() (Imported, error) {
 		imported := Imported{Skipped: []string{}}
@@ -163,15 +170,18 @@ func (r *Review) ReadCSV(name string, sheet io.Reader) (Imported, error) {
 			d, skipped, err := r.sheetDecision(row)
 			switch {
 			case err != nil:
-				return Imported{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+				return Imported{}, badSheet{err}
 			case skipped != "":
 				imported.Skipped = append(imported.Skipped, row.place.String()+": "+skipped)
 			case d != nil && decided[d.Key] == nil:
 				d.By, lines, decided[d.Key] = "sheet", append(lines, d), d
 				*map[Action]*int{Accept: &imported.Accepted, Edit: &imported.Edited, Reject: &imported.Rejected}[d.Do]++
 			case d != nil && (d.Do != decided[d.Key].Do || !sameTexts(d.Rows, decided[d.Key].Rows)):
-				return Imported{}, fmt.Errorf("%w: %w", ErrInvalid, row.place.Errorf("keep one of them", "a row above has the same key and says otherwise"))
+				return Imported{}, badSheet{row.place.Errorf("keep one of them", "a row above has the same key and says otherwise")}
 			}
+		}
+		if len(rows) > 0 && !slices.ContainsFunc(rows, func(row sheetRow) bool { return r.byKey[row.keyParts()[0]] != nil }) {
+			return Imported{}, badSheet{files.Place{Path: name}.Errorf("name the output that it was exported from", "none of its rows is in %s", r.output)}
 		}
 		if len(lines) == 0 {
 			return imported, nil
@@ -184,7 +194,7 @@ func (r *Review) ReadCSV(name string, sheet io.Reader) (Imported, error) {
 
 // sheetDecision returns what a row of the sheet decides, if anything, or why it is skipped.
 func (r *Review) sheetDecision(row sheetRow) (d *line, skipped string, err error) {
-	key := strings.Split(strings.TrimPrefix(row.key, "k"), "-")
+	key := row.keyParts()
 	if len(key) != 3 || len(key[2]) != len(asSaved("")) {
 		return nil, "", row.place.Errorf("restore it; add new examples to the output itself", "the key is %q, which Calque did not write", row.key)
 	}

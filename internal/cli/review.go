@@ -111,7 +111,11 @@ func (c *reviewCall) export(cmd *cobra.Command, opened *review.Review) error {
 	if _, err := os.Stat(c.sheetOut); !errors.Is(err, os.ErrNotExist) && c.sheetOut != "-" {
 		return files.Place{Path: c.sheetOut}.Errorf("import or remove it, or give another name", "it exists, and may hold a reviewer's work")
 	}
-	return writeResult(cmd, c.sheetOut, func(w io.Writer) error { return opened.WriteCSV(w, review.Query{Status: review.Status(c.status)}) })
+	err := writeResult(cmd, c.sheetOut, func(w io.Writer) error { return opened.WriteCSV(w, review.Query{Status: review.Status(c.status)}) })
+	if err == nil && c.sheetOut != "-" {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. A reviewer writes ok or no under verdict, or changes the translation; read it back with --import.\n", c.sheetOut)
+	}
+	return err
 }
 
 func (c *reviewCall) readSheet(cmd *cobra.Command, opened *review.Review) error {
