@@ -4,6 +4,7 @@ package spill
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -62,7 +63,7 @@ func (b *Buffer) flush() {
 		_, b.err = b.file.Write(b.pending)
 	}
 	if b.err != nil && !errors.As(b.err, new(*files.Error)) {
-		b.err = files.Explain(b.space.Dir, b.err)
+		b.err = files.Explain(cmp.Or(b.space.Dir, os.TempDir()), b.err)
 	}
 	b.flushed, b.pending = b.flushed+int64(len(b.pending)), b.pending[:0]
 }

@@ -135,6 +135,13 @@ func TestTranslations(t *testing.T) {
 	}
 }
 
+func TestElisionBetweenPhrases(t *testing.T) {
+	dir, _ := train(t, []bitext.Pair{{Source: "the cat", Target: "le chat"}, {Source: "the dog", Target: "le chien"}, {Source: "bird", Target: "oiseau"}}, Training{})
+	if got := best(open(t, dir), "the bird"); got != "l'oiseau" {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestAttentionFollowsTheWords(t *testing.T) {
 	const source = "She likes the black tree."
 	c, sources := ask(toy(t), translate.Request{Text: source, Attention: true})[0], text.Tokenize(source)

@@ -18,7 +18,7 @@ import (
 )
 
 // decoderVersion is part of the ID. Raise it when the same model would give other answers.
-const decoderVersion = 2
+const decoderVersion = 3
 
 // Options are the settings of Open.
 type Options struct {

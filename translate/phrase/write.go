@@ -100,23 +100,37 @@ func (m *model) touches(s *sentence, a, b *outputWord, inQuotes bool) bool {
 }
 
 // mend repairs elision and agreement before each word that the table did not place, since the
-// language models may never have seen it.
+// language models may never have seen it. Between two of the table's phrases, it looks only after a
+// word that can be elided.
 func (m *model) mend(written string, words []outputWord) string {
+	const context = 3 // words on each side of a joint
 	for n, w := range slices.Backward(words) {
-		if o := w.step.option; n == 0 || o.pieces == nil || w.index > 0 && (o.links == nil || o.links[w.index-1] != 0) {
+		o := w.step.option
+		if n == 0 || w.index > 0 && (o.pieces == nil || o.links == nil || o.links[w.index-1] != 0) ||
+			o.pieces == nil && !m.to.Elided(withoutLastLetter(words[n-1].text)) {
 			continue
 		}
-		edits := m.to.Mend(written, w.start)
-		if len(edits) != 1 || edits[0].Start != words[n-1].start || edits[0].End > w.start {
+		from := words[max(0, n-context)].start
+		edits := m.to.Mend(written[from:words[min(n+context, len(words))-1].end], w.start-from)
+		if len(edits) != 1 {
 			continue
 		}
-		written = morph.Apply(written, edits)
-		words[n-1].end = edits[0].Start + len(strings.TrimSpace(edits[0].Text))
-		for later, shift := n, len(edits[0].Text)-(edits[0].End-edits[0].Start); later < len(words); later++ {
+		edit := morph.Edit{Start: from + edits[0].Start, End: from + edits[0].End, Text: edits[0].Text}
+		if edit.Start != words[n-1].start || edit.End > w.start {
+			continue
+		}
+		written = morph.Apply(written, []morph.Edit{edit})
+		words[n-1].end = edit.Start + len(strings.TrimSpace(edit.Text))
+		for later, shift := n, len(edit.Text)-(edit.End-edit.Start); later < len(words); later++ {
 			words[later].start, words[later].end = words[later].start+shift, words[later].end+shift
 		}
 	}
 	return written
+}
+
+func withoutLastLetter(word string) string {
+	_, size := utf8.DecodeLastRuneInString(word)
+	return strings.ToLower(word[:len(word)-size])
 }
 
 // attention turns the links of a translation's words into a matrix over tokens, as in
