@@ -87,8 +87,9 @@ func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed 
 		if w.form >= 0 {
 			score -= 2 * abs(capitalShare(&g.source.Forms[w.form])-capitalShare(f))
 		}
-		if listed != nil && f.Norm == w.norm && !g.quotation.foreign[id] {
-			score += 8 // dictionaries seldom list a word as its own translation
+		// Dictionaries seldom list a word as its own translation, and the s of SMS is no ending.
+		if f.Norm == w.norm && (listed != nil && !g.quotation.foreign[id] || isAcronym(f)) {
+			score += 8
 		} else if isListed {
 			score += 6
 		}
@@ -98,6 +99,8 @@ func (g *groundwork) bestForm(w unit, word *pattern, from, target int32, listed 
 	}
 	return form, log(0.05 + sum/float32(g.target.count(target)))
 }
+
+func isAcronym(f *corpus.Form) bool { return f.Typed != f.Norm && f.Typed == strings.ToUpper(f.Typed) }
 
 func capitalShare(f *corpus.Form) float32 { return float32(f.Capitalized) / float32(f.Count) }
 

@@ -7,7 +7,6 @@ package lexicon
 
 import (
 	"slices"
-	"strings"
 
 	"calque/corpus"
 	"calque/internal/parallel"
@@ -113,7 +112,7 @@ func (s *syntax) termLikeness(places []int32, size int) float32 {
 				return 0
 			}
 			// A noun with a capital, as German writes all, is told from a name by its article.
-			if form.Typed != form.Norm && form.Typed != strings.ToUpper(form.Typed) {
+			if form.Typed != form.Norm && !isAcronym(form) {
 				names += 1 / float32(size)
 			}
 		}
