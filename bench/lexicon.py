@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 
 import snowballstemmer
 
@@ -112,18 +113,24 @@ def exact_precision(reference: Pairs, mined: Path) -> float:
     return 100 * len({term for term, other in reference if first.get(term) == other.lower()}) / len(dict(reference))
 
 
-def calibration_error(reference: Pairs, mined: Path) -> float:
-    """Return the mean gap, in points, between the score of first candidates and their precision, over 5 bins."""
+def score_bins(reference: Pairs, mined: Path) -> list[list[tuple[float, bool]]]:
+    """Return the score of each first candidate and whether it is right, in up to 5 bins of rising score."""
     stem = snowballstemmer.stemmer("french").stemWord
     wanted = defaultdict(set)
     for term, translation in reference:
         wanted[term].add(stem(translation.lower()))
     first = first_rows(mined)
-    gaps: defaultdict[int, float] = defaultdict(float)
+    bins = defaultdict(list)
     for term in wanted.keys() & first.keys():
         _, translation, score, *_ = first[term]
-        gaps[min(4, int(5 * float(score)))] += float(score) - (stem(translation.lower()) in wanted[term])
-    return 100 * sum(map(abs, gaps.values())) / len(wanted)
+        bins[min(4, int(5 * float(score)))].append((float(score), stem(translation.lower()) in wanted[term]))
+    return [bins[key] for key in sorted(bins)]
+
+
+def calibration_error(reference: Pairs, mined: Path) -> float:
+    """Return the mean gap, in points, between the score of first candidates and their precision."""
+    gaps = (sum(score - right for score, right in rows) for rows in score_bins(reference, mined))
+    return 100 * sum(map(abs, gaps)) / len(dict(reference))
 
 
 def measure(shared: Path, corpus: str, split: str, systems: list[str]) -> None:
@@ -164,6 +171,12 @@ def measure(shared: Path, corpus: str, split: str, systems: list[str]) -> None:
                 exact = exact_precision(pairs, mined)
                 rows.append([system, name, len(dict(pairs)), *precision.values(), exact, error, *cost])
     print(f"{corpus}, {split}")
+    if "calque" in systems:
+        bins = score_bins(subsets(read_pairs(words))["single words"], folder / "calque.tsv")
+        common.print_table(
+            ["first candidates", "mean score %", "right %"],
+            ([len(b), 100 * fmean(s for s, _ in b), 100 * fmean(r for _, r in b)] for b in bins),
+        )
     header = ["system", "terms", "count", "P@1", "P@5", "P@20", "exact P@1", "calibration", *common.USAGE_HEADER]
     common.print_table(header, rows)
 
