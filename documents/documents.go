@@ -79,16 +79,7 @@ func Reads(name string) bool { return readerFor(name) != nil }
 func Files(folder string, visit func(path, name string) error) error {
 	var passedOver string
 	found := false
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(folder, name)
-		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
-		case err != nil:
-			return files.Explain(path, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir():
-			return nil
-		}
+	err := walk(folder, func(path, name string) error {
 		if Reads(name) {
 			found = true
 			return visit(path, name)
@@ -100,6 +91,22 @@ func Files(folder string, visit func(path, name string) error) error {
 		return files.Place{Path: folder}.Errorf(nameTheKinds, "the folder holds no documents, only files such as %s", passedOver)
 	}
 	return err
+}
+
+// walk visits the files of a folder and its subfolders, less hidden names.
+func walk(folder string, visit func(path, name string) error) error {
+	return fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(folder, name)
+		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
+		case err != nil:
+			return files.Explain(path, err)
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case hidden || entry.IsDir():
+			return nil
+		}
+		return visit(path, name)
+	})
 }
 
 // A reader visits the documents of one file, whose name within its collection is given.

@@ -54,7 +54,7 @@ from the corpus and a pool, or without a pool, words drawn at random from the di
 			if listed < 0 {
 				return usagef("--top must be 0 or more")
 			}
-			c, err := input.load()
+			c, err := input.load(cmd)
 			if err != nil {
 				return err
 			}

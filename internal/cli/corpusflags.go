@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"calque/corpus"
+	"calque/documents"
 )
 
 // corpusFlags names a comparable corpus and its dictionaries.
@@ -32,9 +33,12 @@ func (f *corpusFlags) register(cmd *cobra.Command) {
 func (f *corpusFlags) inputs() []string { return slices.Concat(f.source, f.target, f.dictionaries) }
 
 // load reads, analyses and checks the corpus.
-func (f *corpusFlags) load() (*corpus.Corpus, error) {
+func (f *corpusFlags) load(cmd *cobra.Command) (*corpus.Corpus, error) {
 	if f.from == f.to {
 		return nil, usagef("--from and --to are both %s; name two languages", f.from)
+	}
+	for _, note := range documents.Unread(slices.Concat(f.source, f.target)...) {
+		fmt.Fprintln(cmd.ErrOrStderr(), note)
 	}
 	return corpus.Load(corpus.Paths{
 		From: string(f.from), To: string(f.to), Source: f.source, Target: f.target, Dictionaries: f.dictionaries,

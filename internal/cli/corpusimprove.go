@@ -90,7 +90,7 @@ func (call *improveCall) run(cmd *cobra.Command) error {
 	if err := call.check(cmd); err != nil {
 		return err
 	}
-	base, err := call.input.load()
+	base, err := call.input.load(cmd)
 	if err != nil {
 		return err
 	}
@@ -169,7 +169,7 @@ Give the files to corpus improve as --pool-scores, with the same corpus, diction
 			if err := refuseOverwrite(output, slices.Concat(input.inputs(), outside.inputs())...); err != nil {
 				return err
 			}
-			base, err := input.load()
+			base, err := input.load(cmd)
 			if err != nil {
 				return err
 			}

@@ -77,7 +77,7 @@ func (call *lexiconStudyCall) run(cmd *cobra.Command) (err error) {
 	if err := call.check(cmd); err != nil {
 		return err
 	}
-	if task.Corpus, err = call.input.load(); err != nil {
+	if task.Corpus, err = call.input.load(cmd); err != nil {
 		return err
 	}
 	meter := newMeter(cmd.ErrOrStderr())

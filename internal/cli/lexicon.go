@@ -132,7 +132,7 @@ func (f *mineFlags) mine(cmd *cobra.Command) error {
 	if options.SourceCounts, options.TargetCounts, err = f.loadCounts(); err != nil {
 		return err
 	}
-	c, err := f.load()
+	c, err := f.load(cmd)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func TestModels(t *testing.T) {
 	if said := succeed(t, "", "models").stdout; !strings.HasPrefix(said, "No model yet") {
 		t.Errorf("at first: %s", said)
 	}
-	ours, theirs := download("models--Helsinki-NLP--opus-mt-en-fi"), download("models--owner--images")
+	ours, theirs := download("models--Helsinki-NLP--opus-mt-en-fi"), download("models--images--"+filepath.Base(tiny))
 	succeed(t, "", "models", "fetch", tiny, "--to", "fr,de")
 	listed := strings.Join(strings.Fields(succeed(t, "", "models", "list").stdout), " ")
 	if !strings.Contains(listed, "opus-mt-en-fi 2 MB") || !strings.Contains(listed, filepath.Base(tiny)+" de, fr") || strings.Contains(listed, "images") {

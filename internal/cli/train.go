@@ -43,7 +43,9 @@ func newTrainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			data.Lists = append(data.Lists, lists...)
+			if data.Lists = append(data.Lists, lists...); data.Lang == "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), "The data does not name its language. Give --lang, and the parser will know numbers and dates.")
+			}
 			if data.Ontology, err = describeDataset(cmd, data, ontology); err != nil {
 				return err
 			}

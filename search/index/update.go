@@ -45,6 +45,7 @@ func Update(dir string, options UpdateOptions) (changes Changes, notes []string,
 	if changes, err = w.Commit(); err != nil {
 		return Changes{}, nil, err
 	}
+	notes = documents.Unread(options.Sources...)
 	if guess := stem.Guess(w.Language(), stem.Count(sample...)); guess != "" {
 		notes = append(notes, fmt.Sprintf("The documents seem to be in %s, not %s. If so, index them again with --lang %[1]s --fresh.", guess, w.Language()))
 	}

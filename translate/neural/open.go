@@ -120,7 +120,11 @@ func open(ctx context.Context, options Options) (*Translator, error) {
 	if err != nil {
 		return nil, err
 	}
-	converted := filepath.Join(dir, fmt.Sprintf("%s-%s-%s.bin", filepath.Base(options.Model), text.BaseLanguage(options.To), identity))
+	name := filepath.Base(options.Model)
+	if source.hub != nil {
+		name = flatName(options.Model)
+	}
+	converted := filepath.Join(dir, fmt.Sprintf("%s-%s-%s.bin", name, text.BaseLanguage(options.To), identity))
 	if t.load(converted, c) == nil {
 		return t, nil
 	}

@@ -6,7 +6,6 @@ package neural
 import (
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,6 +26,9 @@ type Stored struct {
 }
 
 var convertedName = regexp.MustCompile(`^(.+)-([a-z]+)-[0-9a-f]{16}\.bin$`)
+
+// flatName is a name on the hub as part of a file's name.
+func flatName(repo string) string { return strings.ReplaceAll(repo, "/", "--") }
 
 // ListStored returns the models that Calque has converted, and the downloads that it would pick by default.
 func ListStored() ([]*Stored, error) {
@@ -56,13 +58,13 @@ func ListStored() ([]*Stored, error) {
 	listed := map[string]bool{}
 	for repo, size := range hub.FromEnvironment().Stored() {
 		s := Stored{Targets: []string{}}
-		if known := converted[path.Base(repo)]; known != nil {
+		if known := converted[flatName(repo)]; known != nil {
 			s = *known
 		} else if repo != fallbackModel && !strings.HasPrefix(repo, "Helsinki-NLP/opus-mt-") {
 			continue
 		}
 		s.Name, s.Downloaded, s.onHub = repo, size, true
-		list, listed[path.Base(repo)] = append(list, &s), true
+		list, listed[flatName(repo)] = append(list, &s), true
 	}
 	maps.DeleteFunc(converted, func(name string, _ *Stored) bool { return listed[name] })
 	list = slices.AppendSeq(list, maps.Values(converted))
