@@ -11,7 +11,7 @@ import common
 import peers
 
 SETS = ["massive", "mtop"]
-PARTS = ["dressing", "copying", "aligner", "repair", "rescoring"]
+PARTS = ["dressing", "copying", "aligner", "repair"]
 SETTINGS = [
     [],
     *(["--without", part] for part in PARTS),
@@ -35,10 +35,7 @@ def main() -> None:
         references = {row["id"]: row["text"].lower() for row in common.read_rows(gold)}
         for flags in SETTINGS:
             common.note(f"porting {name} with {flags}")
-            common.calque("port", source, "-o", folder / "ported.jsonl", *translator, *flags)
-            first = {
-                row["source"]: {**row, "id": row["source"]} for row in common.read_rows(folder / "ported.jsonl")[::-1]
-            }
+            first = common.first_rows(source, *translator, *flags)
             scores = common.score(options.shared, gold, common.write_rows(folder / "first.jsonl", first.values()))
             texts = [first[key]["text"].lower() if key in first else "" for key in references]
             chrf = sacrebleu.corpus_chrf(texts, [list(references.values())]).score

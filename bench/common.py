@@ -157,6 +157,12 @@ def calque(*arguments: str | int | Path, stdin: Path | None = None, env: Mapping
     return run([build_calque(), *arguments], stdin=stdin, env={**cache, **(env or {})})
 
 
+def first_rows(source: Path, *flags: str | Path) -> dict[str, Row]:
+    """Port to standard output, where no earlier port pins a row, and return each example's first row under its ID."""
+    rows = [json.loads(line) for line in calque("port", source, *flags).stdout.split("\n") if line]
+    return {row["source"]: {**row, "id": row["source"]} for row in reversed(rows)}
+
+
 def score(shared: Path, gold: Path, predicted: Path) -> Scores:
     """Compare predicted annotations with gold ones by tools/score.py."""
     scores: Scores = json.loads(run([sys.executable, shared / "tools" / "score.py", gold, predicted]).stdout)

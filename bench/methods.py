@@ -17,10 +17,14 @@ BITEXT = "data/bitext/tatoeba.en-fr.train.tsv.gz"
 NEURAL = "google-t5/t5-small"
 
 
-def train(bitext: Path, name: str) -> Path:
+def train(bitext: Path, name: str, tuning: common.Command = ("--no-tune",)) -> Path:
     folder = common.work_folder("methods") / name
-    common.calque("smt", "train", bitext, "--to", "fr", "--no-tune", "-o", folder)
+    common.calque("smt", "train", bitext, "--to", "fr", *tuning, "-o", folder)
     return folder
+
+
+def tuned(shared: Path) -> Path:
+    return train(shared / BITEXT, "tuned", ("--tune", shared / BITEXT.replace("train", "dev")))
 
 
 def select(shared: Path, split: str, share: float) -> None:
@@ -54,9 +58,7 @@ def compare_ports(shared: Path, split: str, limit: int | None, settings: dict[st
     table: list[list[common.Cell]] = []
     for name, flags in settings.items():
         common.note(f"porting with {name}")
-        (folder / "ported.jsonl").unlink(missing_ok=True)
-        common.calque("port", source, "--to", "fr", "-o", folder / "ported.jsonl", *flags)
-        first = {row["source"]: {**row, "id": row["source"]} for row in common.read_rows(folder / "ported.jsonl")[::-1]}
+        first = common.first_rows(source, "--to", "fr", *flags)
         scores = common.score(shared, gold, common.write_rows(folder / "first.jsonl", first.values()))
         texts = [first.get(row["id"], {"text": ""})["text"].lower() for row in rows]
         chrf = sacrebleu.corpus_chrf(texts, [[human[row["id"]]["text"].lower() for row in rows]]).score
@@ -76,7 +78,7 @@ def main() -> None:
     if options.part == "select":
         select(shared, split, options.keep)
         return
-    phrase: list[str | Path] = ["--translator", options.phrase or train(shared / BITEXT, "everything")]
+    phrase: list[str | Path] = ["--translator", options.phrase or tuned(shared)]
     neural: list[str | Path] = ["--translator", NEURAL]
     lexicon: list[str | Path] = ["--lexicon", shared / "data/dict/wiktionary.en-fr.tsv.gz"]
     settings = {"phrase": phrase, "phrase, lexicon": phrase + lexicon, "neural": neural}
