@@ -1,6 +1,6 @@
 // The default method. Every candidate gets its spans by search, and a quality from the translator's
 // score, the placement, its faith to the source, and its agreement with the rest of the port.
-// Examples with no good candidate are tried again in other ways, and groups then rescore their templates.
+// Examples with no good candidate are tried again in other ways.
 
 package port
 
@@ -52,11 +52,6 @@ func (j *job) chooseByConsensus() error {
 			return err
 		}
 		assess()
-	}
-	if j.uses(Rescoring) && !j.Fast && j.Translator.Abilities().Scoring {
-		if err := j.rescore(assess); err != nil {
-			return err
-		}
 	}
 	j.each(j.choose)
 	return j.ctx.Err()

@@ -44,6 +44,7 @@ func (j *job) portLists(lists []nlu.List) []nlu.List {
 			translated, label, seen := nlu.Entry{Value: entry.Value}, labelOf(j.Ontology, list, entry), map[string]bool{}
 			for _, form := range entry.Forms {
 				for _, translation := range j.values[valueKey{label, text.Key(form)}].forms(form) {
+					translation = morph.Apply(translation, j.spelling(nlu.Utterance{Text: form}, translation))
 					if !seen[translation] {
 						translated.Forms, seen[translation] = append(translated.Forms, translation), true
 					}

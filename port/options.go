@@ -59,7 +59,6 @@ const (
 	Copying   Part = "copying"
 	Aligning  Part = "aligner"
 	Repairing Part = "repair"
-	Rescoring Part = "rescoring"
 	Varying   Part = "variants"
 )
 
@@ -68,7 +67,7 @@ type Options struct {
 	From, To   string // BCP 47 tags
 	Translator translate.Translator
 	Method     Method
-	Fast       bool            // for Consensus: a narrow beam, and no rescoring
+	Fast       bool            // for Consensus: a narrow beam, and fewer repairs
 	Formality  morph.Formality // Neutral gives examples both forms, and leaves prompts as translated
 	Glossary   []dict.Entry
 	Trusted    []nlu.Utterance // real examples in the target language
@@ -100,7 +99,7 @@ func (o *Options) Check() error {
 		o.Vote.check(),
 	}
 	for _, part := range o.Without {
-		problems = append(problems, oneOf("part", part, Dressing, Copying, Aligning, Repairing, Rescoring, Varying))
+		problems = append(problems, oneOf("part", part, Dressing, Copying, Aligning, Repairing, Varying))
 	}
 	if o.Overgenerate < 0 || o.Overgenerate > maxOvergenerate {
 		problems = append(problems, fmt.Errorf("over-generation goes from 0 to %d examples a template", maxOvergenerate))

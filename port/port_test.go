@@ -148,6 +148,32 @@ func TestSpokenTimesKeepTheirHalfOfTheDay(t *testing.T) {
 	}
 }
 
+func TestSpokenNumbersGoThroughFigures(t *testing.T) {
+	script := lines{
+		"on 21 March at 21:30":       {"Am/0 21/1. März/2 um/3 21:30/4 Uhr/4."},
+		"on Friday 29 February 2020": {"Am/0 Freitag/1 den/2 29/2. Februar/3 2020/4."},
+		"on 21 March at 9":           {"Am/0 21/1. März/2 um/3 9/4."},
+		"may two people come":        {"Dürfen/0 2/1 Leute/2 kommen/3?"},
+		"21 March":                   {"21. März"},
+	}
+	for source, want := range map[string]string{
+		"on date(twenty one march) at time(nine thirty p. m.)":             "am date(einundzwanzigsten März) um time(einundzwanzig Uhr dreißig)",
+		"on date(friday twenty ninth of february two thousand and twenty)": "am date(Freitag den neunundzwanzigsten Februar zweitausendzwanzig)",
+		"on date(21 March) at time(9)":                                     "am date(21. März) um time(9)",
+		"may two people come":                                              "dürfen zwei Leute kommen",
+	} {
+		data := dataset(source)
+		result := mustPort(t, data, script, Options{To: "de", Ontology: nlu.InferOntology(data), Without: []Part{Varying}})
+		expect(t, result, want)
+	}
+	data := dataset("room twelve")
+	data.Lists = []nlu.List{{Labels: []string{"date"}, Entries: []nlu.Entry{{Forms: []string{"march twenty first"}}}}}
+	result := mustPort(t, data, script, Options{To: "de", Glossary: []dict.Entry{{Source: "room twelve", Target: "Saal 12"}}})
+	if got := fmt.Sprint(result, result.Dataset.Lists[0].Entries); got != "Saal 12 [{march twenty first [einundzwanzigster März]}]" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFormality(t *testing.T) {
 	data, script := dataset("cancel my order please"), lines{"cancel my order": {"Annulez/0 ma/1 commande/2."}}
 	formal, informal := "annulez ma commande s'il vous plaît", "annule ma commande s'il te plaît"
@@ -209,13 +235,6 @@ func TestTrustedExamples(t *testing.T) {
 	if result.Include(trusted[:1]); !strings.Contains(result.String(), "| parler à PERSON(Anne) |") {
 		t.Errorf("got %s", result)
 	}
-}
-
-func TestGroupsLendTheirTemplates(t *testing.T) {
-	data := dataset("weather in city(Oslo)", "weather in city(Lima)", "weather in city(Rome)")
-	script := lines{"weather in Oslo": {"Météo/0 à/1 Oslo."}, "weather in Lima": {"Météo/0 à/1 Lima."}, "weather in Rome": {"Weather in the the the Rome."}}
-	expect(t, mustPort(t, data, script, Options{}), "météo à city(Oslo) | météo à city(Lima) | météo à city(Rome)")
-	expect(t, mustPort(t, data, script, Options{Without: []Part{Rescoring}}), "météo à city(Oslo) | météo à city(Lima) | weather in the the the city(Rome)")
 }
 
 func TestCollisions(t *testing.T) {

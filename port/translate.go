@@ -38,7 +38,6 @@ type attempt struct {
 	example  *example
 	dressed  *dressed
 	required []string
-	given    []string
 }
 
 // try makes the attempts, and adds their candidates to the examples.
@@ -46,9 +45,9 @@ func (j *job) try(stage string, search translate.Request, attempts []attempt) er
 	requests := make([]translate.Request, len(attempts))
 	for i, a := range attempts {
 		requests[i] = search
-		requests[i].Text, requests[i].Given = a.dressed.Text, a.given
+		requests[i].Text = a.dressed.Text
 		requests[i].Group = generalTemplate(a.example.source, a.example.source).String()
-		if j.Translator.Abilities().Constraints && a.given == nil {
+		if j.Translator.Abilities().Constraints {
 			requests[i].Required = slices.Concat(a.dressed.terms, a.required)
 		}
 	}

@@ -3,6 +3,8 @@ package port
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -57,7 +59,27 @@ func (d *dressed) unmasking(translation string) (edits editList) {
 	return edits
 }
 
-// undress returns a translation of d with its literals back, and the case and ending of the source.
+// mayUseFigures reports whether the figures in a translation of u will be spelled out. That is so
+// when u has none: its numbers are in words, as a speech recogniser gives them.
+func (j *job) mayUseFigures(u nlu.Utterance) bool {
+	return j.uses(Dressing) && j.to.SpellsFigures() && !hasFigures(u.Text)
+}
+
+func hasFigures(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+
+// spelling returns the edits that spell out the figures in a translation of source, unless a glossary term has some.
+func (j *job) spelling(source nlu.Utterance, translation string) []morph.Edit {
+	if !hasFigures(translation) || !j.mayUseFigures(source) {
+		return nil
+	}
+	if _, terms := j.glossary.find(source.Text); slices.ContainsFunc(terms, hasFigures) {
+		return nil
+	}
+	return j.to.SpellFigures(translation)
+}
+
+// undress returns a translation of d with its literals back, and the case, ending and style of
+// numbers of the source.
 func (j *job) undress(d *dressed, u nlu.Utterance) (nlu.Utterance, bool) {
 	edits := d.unmasking(u.Text)
 	restored, ok := edited(u, edits)
@@ -65,8 +87,17 @@ func (j *job) undress(d *dressed, u nlu.Utterance) (nlu.Utterance, bool) {
 		return restored, ok
 	}
 	j.addUndress(&edits, d, u)
-	return edited(u, edits)
+	if u, ok = edited(u, edits); !ok {
+		return u, false
+	}
+	if spelled, ok := edited(u, j.spelling(d.original, u.Text)); ok {
+		return spelled, true
+	}
+	return u, true
 }
+
+// finalInitial matches the end of "five p. m.", whose dot ends no sentence.
+var finalInitial = regexp.MustCompile(`\pL\. ?\pL\.$`)
 
 func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 	source := strings.TrimSpace(d.original.Text)
@@ -103,7 +134,7 @@ func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 	if rest := strings.TrimLeft(u.Text, "-–— "); strings.TrimLeft(source, "-–—") == source && strings.HasSuffix(u.Text[:len(u.Text)-len(rest)], " ") {
 		edits.add(0, len(u.Text)-len(rest), "")
 	}
-	if !endsWithMark(source) {
+	if !endsWithMark(source) || finalInitial.MatchString(source) && !finalInitial.MatchString(u.Text) {
 		edits.add(finalMarksAt(u), len(u.Text), "")
 		edits.add(0, len(u.Text)-len(strings.TrimLeft(u.Text, "¿¡")), "")
 	}

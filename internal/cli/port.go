@@ -52,7 +52,7 @@ corrected is kept. With a calque.yaml, it needs no arguments.`,
 	flags.BoolVar(&options.Fast, "fast", false, "search less, for about half the time")
 	flags.StringVar(&call.formality, "formality", "", "formal (vous) or informal (tu) (default: examples get both)")
 	flags.StringVar(&call.trusted, "trusted", "", "real examples in the target language, which guide the port and join it")
-	flags.StringSliceVar(&call.without, "without", nil, "for consensus, parts to switch off: dressing, copying, aligner, repair, rescoring, variants")
+	flags.StringSliceVar(&call.without, "without", nil, "for consensus, parts to switch off: dressing, copying, aligner, repair, variants")
 	call.registerMethods(cmd, options)
 	flags.BoolVar(&call.onlyCheck, "check", false, "translate and write nothing; say what is out of date, and fail if anything is")
 	flags.StringVar(&call.config, "config", "", "the project's settings (default: "+settingsName+", if there is one)")

@@ -81,16 +81,8 @@ func split(s string, shared property) []sentence {
 			}
 			sentences, current = append(sentences, current), nil
 		default:
-			w := word{start: t.Start, end: t.End, norm: t.Norm, properties: anything | shared}
-			if t.Kind != text.Punct {
-				w.properties |= isWord
-			}
-			if t.Kind == text.Number {
-				w.properties |= isDigits
-			}
-			if first, _ := utf8.DecodeRuneInString(s[t.Start:]); unicode.IsUpper(first) {
-				w.properties |= hasCapital
-			}
+			w := wordOf(s, t)
+			w.properties |= shared
 			current = append(current, w)
 		}
 	}
@@ -98,6 +90,20 @@ func split(s string, shared property) []sentence {
 		sentences = append(sentences, current)
 	}
 	return sentences
+}
+
+func wordOf(s string, t text.Token) word {
+	w := word{start: t.Start, end: t.End, norm: t.Norm, properties: anything}
+	if t.Kind != text.Punct {
+		w.properties |= isWord
+	}
+	if t.Kind == text.Number {
+		w.properties |= isDigits
+	}
+	if first, _ := utf8.DecodeRuneInString(s[t.Start:]); unicode.IsUpper(first) {
+		w.properties |= hasCapital
+	}
+	return w
 }
 
 // edits returns the edits of source that the rewrites in one of its sentences call for.

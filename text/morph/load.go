@@ -22,8 +22,9 @@
 // The code reads these tables: article, determiner, preposition, pronoun, conjunction, auxiliary,
 // elided, numeral, capitalized; honorific (words whose capital marks politeness); agreement (the
 // names of the tables that give a noun's gender and number, and `last` if the head of a noun
-// phrase is its last word). It runs these lists: formal and informal (to that form of address),
-// mood, rephrase, mend, and agree (matches a text that the next noun must agree with).
+// phrase is its last word); cardinal (figures and their words, up to 99 and round) and hundreds (what
+// goes before those). It runs these lists: formal and informal (to that form of address), mood,
+// rephrase, mend, spell (figures that are not plain cardinals), and agree (matches a text that the next noun must agree with).
 
 package morph
 
