@@ -10,6 +10,8 @@ import common
 import methods
 
 SETS = ["mtop-flat", "massive"]
+# BLEU needs the translation of each source example, under its ID.
+PARALLEL = ["massive"]
 # The plots that docs/thesis.md shows.
 PUBLISHED = [("mtop-flat", "curves"), ("massive", "curves")]
 # The thesis has about 1,800 source examples and 600 test examples a domain.
@@ -27,7 +29,7 @@ def studies(data: Path, bitext: Path, phrase: Path, folder: Path) -> dict[str, c
     sampled: common.Command = [sample(source, SOURCE_SAMPLE, folder), "--translator", phrase, *test]
     groups: common.Command = [source, "--translator", phrase, "--templates", TEMPLATES]
     sizes: common.Command = ["--real", real, "--sizes", "0,100,500,1500", "--draws", 2]
-    return {
+    parts: dict[str, common.Command] = {
         "data": ["data", source, data / "en.test.jsonl.gz"],
         "curves": ["curves", *sampled, *sizes, "--methods", "baseline,lists,translate,vote,consensus"],
         "methods": ["curves", *sampled, "--methods", "deductive,restrictive,predictive", "--bitext", bitext],
@@ -37,8 +39,11 @@ def studies(data: Path, bitext: Path, phrase: Path, folder: Path) -> dict[str, c
         "hapax": ["hapax", *groups, *test, "--bitext", bitext, "--draws", 3],
         "correlation": ["correlation", *groups, "--to", "fr", "--bitext", bitext],
         "cardinality": ["cardinality", *groups, *test, "--draws", 3],
-        "adaptation": ["adaptation", source, *test, "--templates", TEMPLATES, "--real", real, "--bitext", bitext],
     }
+    if data.name in PARALLEL:
+        selected: common.Command = ["--bitext", bitext, "--real", real]
+        parts["adaptation"] = ["adaptation", source, *test, *selected, "--templates", TEMPLATES]
+    return parts
 
 
 def main() -> None:
@@ -53,7 +58,7 @@ def main() -> None:
         folder = common.work_folder("study", name)
         parts = studies(options.shared / "data/nlu" / name, options.shared / methods.BITEXT, phrase, folder)
         if unknown := set(options.parts) - set(parts):
-            parser.error(f"there is no part {min(unknown)}; choose from {', '.join(parts)}")
+            parser.error(f"{name} has no part {min(unknown)}; choose from {', '.join(parts)}")
         for part in options.parts or parts:
             done = common.calque("study", *parts[part], "--markdown", "-o", folder / part)
             print(f"## {name}: {part} ({done.usage.cpu:.0f} CPU s)\n\n{done.stdout}", flush=True)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"calque/grammar/builtin"
 	"calque/nlu"
 	"calque/text"
 )
@@ -16,11 +17,18 @@ const (
 	weightNovelty = 0.7
 )
 
+func (j *job) chooseAll() {
+	if j.each(j.choose); j.uses(Varying) {
+		j.addSynonyms()
+	}
+}
+
 // choose keeps the best candidate, and one nearly as good that says it differently.
 func (j *job) choose(e *example) {
 	var best, second *candidate
 	var secondMerit float32
-	for _, c := range usable(e.candidates) {
+	candidates := usable(e.candidates)
+	for _, c := range candidates {
 		if best != nil && (!j.uses(Varying) || c.quality < best.quality-keepWithin) {
 			break
 		}
@@ -28,7 +36,7 @@ func (j *job) choose(e *example) {
 			continue
 		}
 		j.enforceValues(c)
-		if c.confidence = confidenceOf(c); best == nil {
+		if c.confidence = confidenceOf(c, candidates); best == nil {
 			best, e.chosen = c, []*candidate{c}
 			continue
 		}
@@ -55,19 +63,28 @@ func (j *job) novelWords(u, other, source nlu.Utterance) (weight float32, isTran
 }
 
 // enforceValues writes a copied or fixed value into its span, where the translator would not.
+// Figures that it turned into another value, such as £5 into 5 $, are copied too.
 func (j *job) enforceValues(c *candidate) {
 	for _, v := range c.values {
-		if v.refuses(v.translation) {
-			if u, ok := refilled(c.target, v.leaf, v.best(), j.to); ok {
-				c.target = u
-			}
+		var wanted string
+		switch {
+		case v.refuses(v.translation):
+			wanted = v.best()
+		case v.fixed == "" && isFigures(v.text) && builtin.Compare(j.From, v.text, j.To, v.translation) == builtin.Different:
+			wanted = v.text
+		default:
+			continue
+		}
+		if u, ok := refilled(c.target, v.leaf, wanted, j.to); ok {
+			c.target = u
 		}
 	}
 }
 
 // confidenceOf estimates the chance that every span covers the right words, and that they mean what
-// the source's did. It is a logistic regression, fitted to 240 model-labelled ports by t5-small.
-func confidenceOf(c *candidate) float32 {
+// the source's did. It is a logistic regression, fitted to 240 model-labelled ports by t5-small,
+// and corrected on 300 more by how far the example's candidates agree on its values.
+func confidenceOf(c *candidate, candidates []*candidate) float32 {
 	f := c.faith
 	doubt := (f.dropped + f.invented + 2*f.untranslated + 2*f.repeated) / float32(math.Sqrt(float64(c.Length)+1))
 	fit := log(c.placement.Certainty) + c.Score()/2 - doubt/2 - f.wrongValue
@@ -83,7 +100,24 @@ func confidenceOf(c *candidate) float32 {
 			}
 		}
 	}
-	return 1 / (1 + exp(-3.4-2.9*fit-1.6*usualness-2.6*max(valueScore, -2)))
+	odds := 3.4 + 2.9*fit + 1.6*usualness + 2.6*max(valueScore, -2)
+	if len(c.values) > 0 {
+		odds = 0.67*odds + 2.2*agreement(c, candidates) - 0.8
+	}
+	return 1 / (1 + exp(-odds))
+}
+
+// agreement is the share of the candidates that translate a value as c does, for the value where it is least.
+func agreement(c *candidate, candidates []*candidate) float32 {
+	least := float32(len(candidates))
+	for _, v := range c.values {
+		key, count := text.Key(v.translation), float32(0)
+		for _, other := range candidates {
+			count += flag(slices.ContainsFunc(other.values, func(w placedValue) bool { return w.value == v.value && text.Key(w.translation) == key }))
+		}
+		least = min(least, count)
+	}
+	return least / float32(len(candidates))
 }
 
 // rounded keeps three digits of a confidence, and keeps it above 0, which means unknown.

@@ -53,7 +53,7 @@ func (j *job) chooseByConsensus() error {
 		}
 		assess()
 	}
-	j.each(j.choose)
+	j.chooseAll()
 	return j.ctx.Err()
 }
 

@@ -119,8 +119,8 @@ func (j *job) addDress(edits *editList, u nlu.Utterance, mood morph.Mood, style 
 			written = strings.ToLower(typed)
 		}
 		isName := slices.ContainsFunc(names, func(span *nlu.Span) bool { return span.Start <= word.Start && word.End <= span.End })
-		isInWord := word.Start > 0 && u.Text[word.Start-1] != ' '
-		if i == 0 || !isInWord && (j.from.Capitalized(word.Norm) || isName && j.from.Class(word.Norm) == morph.Content) {
+		isJoined := word.Start > 0 && u.Text[word.Start-1] != ' '
+		if i == 0 || !isJoined && (j.from.Capitalized(word.Norm) || isName && j.from.Class(word.Norm) == morph.Content) {
 			written = withInitial(written, unicode.ToTitle)
 		}
 		if written != typed && !cutsSpan(u, word.Start, word.End) {

@@ -174,6 +174,40 @@ func TestSpokenNumbersGoThroughFigures(t *testing.T) {
 	}
 }
 
+func TestValuesGetTheirOtherTranslations(t *testing.T) {
+	script := lines{
+		"the meeting": {"La/0 réunion/1."}, "a meeting": {"Une/0 réunion/1."}, "my meeting": {"Ma/0 réunion/1."}, "this meeting": {"Cette/0 réunion/1."},
+		"meeting": {"réunion", "meeting", "dans", "assemblée"}, "on Friday": {"Le/0 vendredi/1."}, "friday": {"vendredi", "jeudi"},
+	}
+	data := dataset("the event(meeting)", "a event(meeting)", "my event(meeting)", "this event(meeting)", "on date(friday)")
+	got := mustPort(t, data, script, Options{}).String()
+	if !strings.HasPrefix(got, "la event=meeting(réunion) | l'event=meeting(assemblée) | ") || strings.Count(got, "assemblée") != synonymRows || strings.Count(got, "|") != 4+synonymRows {
+		t.Errorf("got %s", got)
+	}
+	for _, options := range []Options{{Without: []Part{Varying}}, {Glossary: []dict.Entry{{Source: "meeting", Target: "réunion"}}}} {
+		if got := mustPort(t, data, script, options).String(); strings.Contains(got, "assemblée") {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestAChangedAmountIsCopied(t *testing.T) {
+	for translation, want := range map[string]string{"Payer/0 25/2 $/1": "payer sum(£25)", "Payer/0 25/2 £/1": "payer sum(25 £)"} {
+		data := dataset("pay sum(£25)")
+		expect(t, mustPort(t, data, lines{"pay £25": {translation}}, Options{Ontology: nlu.InferOntology(data), Without: []Part{Varying}}), want)
+	}
+}
+
+func TestCandidatesThatDisagreeLowerConfidence(t *testing.T) {
+	confidence := func(other string) float64 {
+		script := lines{"a cab": {"Un/0 taxi/1.", other}, "cab": {"taxi"}}
+		return mustPort(t, dataset("a ride(cab)"), script, Options{}).Dataset.Utterances[0].Confidence
+	}
+	if agreed, disputed := confidence("Le/0 taxi/1."), confidence("Une/0 cabine/1."); agreed <= disputed {
+		t.Errorf("%v when they agree, and %v when they do not", agreed, disputed)
+	}
+}
+
 func TestFormality(t *testing.T) {
 	data, script := dataset("cancel my order please"), lines{"cancel my order": {"Annulez/0 ma/1 commande/2."}}
 	formal, informal := "annulez ma commande s'il vous plaît", "annule ma commande s'il te plaît"

@@ -67,6 +67,9 @@ func (j *job) mayUseFigures(u nlu.Utterance) bool {
 
 func hasFigures(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
 
+// isFigures reports whether a text has figures and no word to translate.
+func isFigures(s string) bool { return hasFigures(s) && !strings.ContainsFunc(s, unicode.IsLetter) }
+
 // spelling returns the edits that spell out the figures in a translation of source, unless a glossary term has some.
 func (j *job) spelling(source nlu.Utterance, translation string) []morph.Edit {
 	if !hasFigures(translation) || !j.mayUseFigures(source) {
