@@ -23,23 +23,27 @@ type meanings map[valueKey]*meaning
 type meaning struct {
 	text    string
 	senses  []string
-	sources map[string]bool
+	sources map[string][]string // the senses that each source string gave
 }
 
 func (m meanings) add(key valueKey, written, sense, source string) {
 	if m[key] == nil {
-		m[key] = &meaning{text: written, sources: map[string]bool{}}
+		m[key] = &meaning{text: written, sources: map[string][]string{}}
 	}
-	if !slices.ContainsFunc(m[key].senses, func(s string) bool { return text.Key(s) == text.Key(sense) }) {
-		m[key].senses = append(m[key].senses, sense)
+	with := func(senses []string) []string {
+		if slices.ContainsFunc(senses, func(s string) bool { return text.Key(s) == text.Key(sense) }) {
+			return senses
+		}
+		return append(senses, sense)
 	}
-	m[key].sources[source] = true
+	m[key].senses, m[key].sources[source] = with(m[key].senses), with(m[key].sources[source])
 }
 
-// shared returns the strings with several senses, less those that were one string in the source too.
+// shared returns the strings with several senses, less those whose senses one source string had already.
 func (m meanings) shared(describe func(key valueKey, m *meaning) Collision) (found []Collision) {
 	for _, key := range slices.SortedFunc(maps.Keys(m), compareKeys) {
-		if len(m[key].senses) > 1 && len(m[key].sources) > 1 {
+		hasAll := func(senses []string) bool { return len(senses) == len(m[key].senses) }
+		if !slices.ContainsFunc(slices.Collect(maps.Values(m[key].sources)), hasAll) {
 			slices.Sort(m[key].senses)
 			found = append(found, describe(key, m[key]))
 		}

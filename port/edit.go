@@ -108,8 +108,3 @@ func withInitial(s string, toCase func(rune) rune) string {
 	}
 	return string(toCase(first)) + s[size:]
 }
-
-func startsUpper(s string) bool {
-	first, _ := utf8.DecodeRuneInString(s)
-	return unicode.IsUpper(first)
-}

@@ -65,7 +65,7 @@ func (v *value) forms(typed string) []string {
 	forms := []string{v.best()}
 	for rank, translation := range v.alone {
 		key := text.Key(translation)
-		isOtherName := v.isCopied && rank == 0 && v.score >= minSureScore && startsUpper(typed)
+		isOtherName := v.isCopied && rank == 0 && v.score >= minSureScore && text.StartsUpper(typed)
 		if (isOtherName || !v.isCopied && v.known[key] >= minListStrength) && v.fixed == "" && !v.isTitle && key != text.Key(forms[0]) {
 			forms = append(forms, translation)
 		}

@@ -98,7 +98,7 @@ func (j *job) isCommonPhrase(v *value, isTitle, isCased bool) bool {
 	}
 	first, isTranslated := j.from.Class(words[0].Norm), len(v.alone) > 0 && text.Key(v.alone[0]) != text.Join(words)
 	return first == morph.Determiner || len(words) == 1 && first == morph.Pronoun ||
-		!v.capitalized() && isTranslated && (v.isOwned || isCased && !isTitle && !(v.isListed && startsUpper(v.text)) && v.score >= minSureScore)
+		!v.capitalized() && isTranslated && (v.isOwned || isCased && !isTitle && !(v.isListed && text.StartsUpper(v.text)) && v.score >= minSureScore)
 }
 
 // capitalized reports whether a value often has capitals, other than at the start of an example.

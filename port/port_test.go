@@ -271,6 +271,13 @@ func TestTrustedExamples(t *testing.T) {
 	}
 }
 
+func TestTheSourcesOwnAmbiguityIsNoCollision(t *testing.T) {
+	result := mustPort(t, dataset("quit: halt", "pause: halt", "pause: hold"), lines{"halt": {"stop"}, "hold": {"stop"}}, Options{})
+	if len(result.Collisions) > 0 {
+		t.Errorf("got %v", result.Collisions)
+	}
+}
+
 func TestCollisions(t *testing.T) {
 	data := dataset("quit: halt", "pause: hold", "a: same", "b: same", "pay: card(debit)", "pay: card(charge)")
 	result := mustPort(t, data, lines{"halt": {"Arrêt/0."}, "hold": {"Arrêt/0."}, "debit": {"Débit/0."}, "charge": {"Débit/0."}}, Options{})

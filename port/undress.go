@@ -107,7 +107,7 @@ func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 	typed := map[string]string{}
 	sourceWords := text.Words(source)
 	for i, word := range sourceWords {
-		if i > 0 || !startsUpper(source) {
+		if i > 0 || !text.StartsUpper(source) {
 			typed[word.Norm] = source[word.Start:word.End]
 		}
 	}
@@ -121,8 +121,8 @@ func (j *job) addUndress(edits *editList, d *dressed, u nlu.Utterance) {
 		wanted, isCopied := typed[word.Norm]
 		isInitial := len(written) == 1 && i > 0
 		switch {
-		case isCopied && (!capitalizesNouns(j.To) || startsUpper(wanted)) && (j.to.Class(word.Norm) == morph.Content || isInitial) && (i > 0 || !startsUpper(source)):
-		case i == 0 && startsUpper(source):
+		case isCopied && (!capitalizesNouns(j.To) || text.StartsUpper(wanted)) && (j.to.Class(word.Norm) == morph.Content || isInitial) && (i > 0 || !text.StartsUpper(source)):
+		case i == 0 && text.StartsUpper(source):
 			wanted = withInitial(written, unicode.ToTitle)
 		case i == 0 && (len(written) < 3 || written != strings.ToUpper(written)):
 			wanted = withInitial(written, unicode.ToLower)

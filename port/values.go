@@ -201,7 +201,7 @@ func (j *job) asListed(verbatim, translation string) string {
 	switch {
 	case text.Key(verbatim) == text.Key(translation):
 		return verbatim
-	case startsUpper(verbatim) || capitalizesNouns(j.To):
+	case text.StartsUpper(verbatim) || capitalizesNouns(j.To):
 		return translation
 	}
 	return strings.ToLower(translation)

@@ -153,12 +153,7 @@ func (t Table) Markdown() string {
 // WriteTSV writes the header and the rows for a spreadsheet. Text that would run as a formula
 // gets an apostrophe before it.
 func (t Table) WriteTSV(w io.Writer) error {
-	lines, _ := t.grid("", func(cell string) string {
-		if strings.IndexAny(cell, "=+-@") == 0 {
-			return "'" + cell
-		}
-		return cell
-	})
+	lines, _ := t.grid("", files.GuardCell)
 	writer := csv.NewWriter(w)
 	writer.Comma = '\t'
 	return writer.WriteAll(lines)

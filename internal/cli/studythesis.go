@@ -243,14 +243,9 @@ func newTranslationStudy() *cobra.Command {
 
 // allLines reads a file, or the command's standard input for "-".
 func allLines(cmd *cobra.Command, path string) (lines []string, err error) {
-	keep := func(_ files.Place, line string) error {
+	err = eachLine(cmd, path, func(_ files.Place, line string) error {
 		lines = append(lines, line)
 		return nil
-	}
-	if path == "-" {
-		err = stdinLines(cmd, keep)
-	} else {
-		err = files.Lines(path, keep)
-	}
+	})
 	return lines, err
 }
