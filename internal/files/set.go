@@ -22,6 +22,7 @@ func WriteSet(folder string, fills map[string]func(io.Writer) error) error {
 	if err := os.MkdirAll(stage, 0o777); err != nil {
 		return Explain(folder, err)
 	}
+	defer Claim(stage)()
 	defer os.RemoveAll(stage)
 	names := slices.Sorted(maps.Keys(fills))
 	for _, name := range names {
@@ -38,6 +39,7 @@ func WriteSet(folder string, fills map[string]func(io.Writer) error) error {
 	if isNew {
 		return Explain(folder, os.Rename(stage, folder))
 	}
+	defer LockFolder(folder)()
 	for _, name := range names {
 		if err := os.Rename(filepath.Join(stage, name), filepath.Join(folder, name)); err != nil {
 			return Explain(filepath.Join(folder, name), err)

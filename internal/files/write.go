@@ -3,7 +3,6 @@ package files
 import (
 	"bufio"
 	"compress/gzip"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -44,6 +43,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return Explain(path, err)
 	}
+	defer Claim(temporary.Name())()
 	defer os.Remove(temporary.Name())
 	defer temporary.Close()
 	if existing != nil {
@@ -78,11 +78,6 @@ func SyncFolder(path string) {
 		folder.Sync()
 		folder.Close()
 	}
-}
-
-// TemporaryName returns an unused hidden name in the folder of path.
-func TemporaryName(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
 }
 
 func fillBuffered(file io.Writer, compress bool, fill func(io.Writer) error) error {

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,8 +56,14 @@ func (t *Tree) eachFile(visit func(name string, data []byte) error) error {
 }
 
 // CheckFolder fails unless dir is new, empty, or holds only what WriteFolder wrote there.
-// Hidden files at its top, such as .git, do not count, and are left alone.
+// Hidden files at its top, such as .git, do not count, and are left alone. If a run was killed
+// while it replaced the files, the earlier ones are put back first.
 func CheckFolder(dir string) error {
+	defer files.LockFolder(dir)()
+	return checkFolder(dir)
+}
+
+func checkFolder(dir string) error {
 	info, err := os.Stat(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -67,6 +72,9 @@ func CheckFolder(dir string) error {
 		return files.Explain(dir, err)
 	case !info.IsDir():
 		return files.Place{Path: dir}.Errorf("name a folder or a .zip", "is a file, but the output has several")
+	}
+	if err := undoSwap(dir); err != nil {
+		return files.Place{Path: dir}.Errorf("they are in its folder "+setAsideName, "an interrupted run set files aside that cannot be put back (%v)", err)
 	}
 	manifest, _ := os.ReadFile(filepath.Join(dir, manifestName))
 	ours := map[string]bool{}
@@ -88,15 +96,20 @@ func CheckFolder(dir string) error {
 
 // WriteFolder writes the tree as a folder that passes CheckFolder, whole or not at all.
 func (t *Tree) WriteFolder(dir string) error {
-	if err := CheckFolder(dir); err != nil {
+	defer files.LockFolder(dir)()
+	if err := checkFolder(dir); err != nil {
 		return err
 	}
-	existing, err := os.ReadDir(dir)
+	_, err := os.Stat(dir)
 	isNew := errors.Is(err, fs.ErrNotExist)
 	stage := files.TemporaryName(filepath.Join(dir, "new"))
 	if isNew {
 		stage = files.TemporaryName(filepath.Clean(dir))
 	}
+	if err := os.MkdirAll(stage, 0o777); err != nil {
+		return files.Explain(dir, err)
+	}
+	defer files.Claim(stage)()
 	defer os.RemoveAll(stage)
 	write := func(name string, data []byte) error {
 		target := filepath.Join(stage, name)
@@ -115,36 +128,5 @@ func (t *Tree) WriteFolder(dir string) error {
 	if isNew {
 		return files.Explain(dir, os.Rename(stage, dir))
 	}
-	return files.Explain(dir, swapIn(dir, existing, stage))
-}
-
-// swapIn replaces the entries of dir by those of stage, and puts all back if a step fails.
-func swapIn(dir string, existing []fs.DirEntry, stage string) error {
-	fresh, err := os.ReadDir(stage)
-	if err != nil {
-		return err
-	}
-	old := files.TemporaryName(filepath.Join(dir, "old"))
-	if err := os.Mkdir(old, 0o777); err != nil {
-		return err
-	}
-	var moves [][2]string
-	for _, entry := range existing {
-		if name := entry.Name(); name[0] != '.' || name == manifestName {
-			moves = append(moves, [2]string{filepath.Join(dir, name), filepath.Join(old, name)})
-		}
-	}
-	for _, entry := range fresh {
-		moves = append(moves, [2]string{filepath.Join(stage, entry.Name()), filepath.Join(dir, entry.Name())})
-	}
-	for i, move := range moves {
-		if err := os.Rename(move[0], move[1]); err != nil {
-			for _, done := range slices.Backward(moves[:i]) {
-				os.Rename(done[1], done[0])
-			}
-			os.Remove(old)
-			return err
-		}
-	}
-	return os.RemoveAll(old)
+	return files.Explain(dir, swapIn(dir, stage))
 }
