@@ -158,7 +158,7 @@ func (s *Searcher) Search(ctx context.Context, typed string, k int) (Results, er
 	results := Results{Query: typed, Hits: []Hit{}}
 	for _, hit := range s.rank(q, k) {
 		d := hit.Document()
-		snippet, highlights := q.snippet(cmp.Or(d.Text, d.Title))
+		snippet, highlights := q.snippet(cmp.Or(afterTitle(d.Text, d.Title), d.Title))
 		results.Hits = append(results.Hits, Hit{d.ID, d.Title, hit.Score, snippet, highlights})
 	}
 	results.Words, results.Unknown = q.explain()

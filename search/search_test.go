@@ -344,3 +344,15 @@ func TestLikeness(t *testing.T) {
 		}
 	}
 }
+
+func TestSnippetDoesNotRepeatTheTitle(t *testing.T) {
+	for document, want := range map[string]string{
+		"Lost bags\nGo to the desk.":   "Go to the desk.",
+		"Lost bags go to the desk.\nA": "Lost bags go to the desk.\nA",
+		"Lost bags":                    "",
+	} {
+		if got := afterTitle(document, "Lost bags"); got != want {
+			t.Errorf("%q gave %q, want %q", document, got, want)
+		}
+	}
+}

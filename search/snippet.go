@@ -83,6 +83,14 @@ func bestStretch(matches []match, units int) (start, end int) {
 	return start, end
 }
 
+// afterTitle drops a first line that repeats the title, which a hit shows already.
+func afterTitle(document, title string) string {
+	if first, rest, _ := strings.Cut(document, "\n"); strings.TrimSpace(first) == title {
+		return strings.TrimSpace(rest)
+	}
+	return document
+}
+
 func (q *query) snippet(document string) (string, []Range) {
 	matches := q.matches(document[:runeStart(document, snippetSearch)])
 	first, last := bestStretch(matches, len(q.units))
