@@ -10,10 +10,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"unicode/utf8"
 
+	"calque/internal/files"
 	"calque/internal/parallel"
 	"calque/search/index"
 	"calque/search/trec"
@@ -147,13 +149,15 @@ func (s *Searcher) Close() error {
 }
 
 // Search returns the k best documents, with their snippets and the explanation.
-func (s *Searcher) Search(ctx context.Context, typed string, k int) (Results, error) {
+func (s *Searcher) Search(ctx context.Context, typed string, k int) (_ Results, err error) {
 	queries, err := s.prepare(ctx, []string{typed})
 	if err != nil {
 		return Results{}, err
 	}
 	s.swapping.RLock()
 	defer s.swapping.RUnlock()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer s.explainFault(&err)
 	q := queries[0]
 	results := Results{Query: typed, Hits: []Hit{}}
 	for _, hit := range s.rank(q, k) {
@@ -166,6 +170,19 @@ func (s *Searcher) Search(ctx context.Context, typed string, k int) (Results, er
 		results.Note = s.whyNothing(q)
 	}
 	return results, nil
+}
+
+// explainFault keeps a server alive when a mapped file of its index is cut short, as cp does to
+// a file that it replaces.
+func (s *Searcher) explainFault(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case interface{ Addr() uintptr }:
+		*err = files.Place{Path: s.index.Folder()}.Errorf("replace an index by moving a folder into its place, not by copying over its files",
+			"a file of the index was cut short while in use")
+	default:
+		panic(cause)
+	}
 }
 
 func (s *Searcher) whyNothing(q *query) string {
