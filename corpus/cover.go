@@ -73,11 +73,19 @@ func (e evidence) add(b bag) {
 	}
 }
 
-// worth is the gain of each of some outside documents, were it the first to be added.
+// worth is the gain of each of some outside documents, were it the first to be added, times how close
+// the other half comes to its subject, squared as it stands for both of an offer's matches. A word
+// that the corpus lacks has no part in a subject.
 func (c *Corpus) worth(h Half, outside *Side) []float32 {
+	s, senses := c.subjects(), make([][]weight, len(outside.Stems))
+	for n, stem := range outside.Stems {
+		if id, found := c.Side(h).contentStem(stem.Text); found {
+			senses[n] = s.senses[h][id]
+		}
+	}
 	wanted, scores := c.evidenceFor(h, outside), make([]float32, len(outside.Texts))
-	for d, b := range outside.bags() {
-		scores[d] = float32(wanted.gain(b))
+	for d, match := range s.nearest(s.of(outside, senses), s.vectors[h.other()]) {
+		scores[d] = float32(wanted.gain(outside.bags()[d])) * match.value * match.value
 	}
 	return scores
 }

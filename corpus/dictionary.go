@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"slices"
+	"sync"
 
 	"calque/dict"
 	"calque/internal/parallel"
@@ -62,6 +63,8 @@ type Corpus struct {
 	Dictionary     *Dictionary
 	// Forward leads from the source's stems to the target's, and Backward the other way.
 	Forward, Backward Links
+
+	subjects func() *subjects // made at the first call
 }
 
 // Links is the dictionary as one side's content words see it. Both slices are indexed by stem.
@@ -75,7 +78,8 @@ type Links struct {
 // New joins two sides. It is quick, so the same sides can be tried with many dictionaries.
 func New(source, target *Side, dictionary *Dictionary) *Corpus {
 	newLinks := func(s *Side) Links { return Links{make([]bool, len(s.Stems)), make([][]int32, len(s.Stems))} }
-	c := &Corpus{source, target, dictionary, newLinks(source), newLinks(target)}
+	c := &Corpus{source, target, dictionary, newLinks(source), newLinks(target), nil}
+	c.subjects = sync.OnceValue(func() *subjects { return newSubjects(c) })
 	for _, pair := range dictionary.Pairs {
 		e, inSource := source.contentStem(pair.Source)
 		f, inTarget := target.contentStem(pair.Target)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"calque/documents"
 )
@@ -54,8 +53,7 @@ type Candidates struct {
 	*Corpus
 	Base, Pool Selection
 
-	base     *Corpus // without the pool
-	subjects func() *subjects
+	base *Corpus // without the pool
 }
 
 // WithPool joins a corpus and the pool's documents of each half, of which there may be none.
@@ -68,8 +66,7 @@ func (c *Corpus) WithPool(pool [2][]documents.Document) *Candidates {
 			added[h] = span(len(side.Documents), len(sides[h].Documents))
 		}
 	}
-	joined := New(sides[SourceHalf], sides[TargetHalf], c.Dictionary)
-	return &Candidates{joined, c.All(), added, c, sync.OnceValue(func() *subjects { return newSubjects(joined) })}
+	return &Candidates{New(sides[SourceHalf], sides[TargetHalf], c.Dictionary), c.All(), added, c}
 }
 
 // Choice is the outcome of a method.

@@ -98,9 +98,9 @@ func TestMethodsKeepSharedSubjectsAndFindMissingOnes(t *testing.T) {
 
 func TestCoverPrefersWhatIsStillToBeMined(t *testing.T) {
 	c := corpusOf("the zorilla and the cat met Felix", "le chat", "cat=chat, dog=chien")
-	scores := c.ScoreShard(Cover, SourceHalf, documentsOf("p", "a zorilla", "a cat", "a Felix", "a dog"))
-	if !(scores[0] > scores[1] && scores[1] > scores[2] && scores[2] > 0 && scores[3] == 0) {
-		t.Errorf("an unknown word, a known one, a name and a stranger score %v", scores)
+	scores := c.ScoreShard(Cover, SourceHalf, documentsOf("p", "a zorilla cat", "a cat cat", "a Felix cat", "a dog cat", "a zorilla"))
+	if !(scores[0] > scores[1] && scores[1] > scores[2] && scores[2] > scores[3] && scores[4] == 0) {
+		t.Errorf("an unknown word, a known one, a name, a stranger and another subject score %v", scores)
 	}
 }
 

@@ -88,6 +88,9 @@ func (r *Report) scale() (marks []scaleMark, low, high float64) {
 	low = max(0, math.Ceil(steps*min(r.Before.M, r.RandomM, r.After.M))-1) / steps
 	high = min(steps, math.Floor(steps*max(r.Before.M, r.RandomM, r.After.M))+1) / steps
 	marks = []scaleMark{{Name: "Before", M: r.Before.M}, {Name: "After", M: r.After.M, IsResult: true}, {Name: "As much random text", M: r.RandomM}}
+	if !r.HasPool() {
+		marks[2].Name = "Leaving out at random"
+	}
 	for n, mark := range marks {
 		marks[n].Place = percent((mark.M - low) / (high - low))
 	}

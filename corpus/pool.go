@@ -36,7 +36,7 @@ func keyOf(s string) Key {
 
 // ScoreShard says how much a method would want each of some outside documents in the language of one
 // half. Greedy takes a document's best M with the other half, Cluster its mean M, and Cover what it
-// tells of the corpus's words. It is safe for concurrent use, and quickest on thousands of documents.
+// tells of the corpus's words and subjects. It is safe for concurrent use, and quickest on thousands of documents.
 func (c *Corpus) ScoreShard(method Method, h Half, shard []documents.Document) []float32 {
 	scores := make([]float32, len(shard))
 	if method == Random {

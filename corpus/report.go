@@ -53,6 +53,9 @@ func (c *Candidates) Report(choice Choice, pool [2]PoolCount) (*Report, error) {
 	return r, err
 }
 
+// HasPool reports whether there were outside documents to choose from.
+func (r *Report) HasPool() bool { return r.Pool != [2]PoolCount{} }
+
 // withDistinctIDs marks an id that came before, as ids of different files can.
 func withDistinctIDs(docs []documents.Document) []documents.Document {
 	uses := map[string]int{}

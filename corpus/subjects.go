@@ -34,6 +34,7 @@ func (w weight) before(other weight) bool {
 // subjects has a unit vector, over the target's stems, for each document of each half.
 type subjects struct {
 	vectors [2][][]weight
+	senses  [2][][]weight // by stem, what it adds to a vector
 	// frequency is the number of target documents that hold each stem.
 	frequency []int
 }
@@ -61,14 +62,19 @@ func newSubjects(c *Corpus) *subjects {
 		}
 		senses[SourceHalf][e] = list
 	}
-	s := &subjects{frequency: counts[TargetHalf]}
-	sums := perWorker[float32](len(c.Target.Stems))
+	s := &subjects{senses: senses, frequency: counts[TargetHalf]}
 	for _, h := range halves {
-		bags := c.Side(h).bags()
-		s.vectors[h] = make([][]weight, len(bags))
-		parallel.For(len(bags), func(worker, d int) { s.vectors[h][d] = subjectOf(bags[d], senses[h], sums[worker]) })
+		s.vectors[h] = s.of(c.Side(h), senses[h])
 	}
 	return s
+}
+
+// of returns the vectors of a side's documents, given the senses of its stems.
+func (s *subjects) of(side *Side, senses [][]weight) [][]weight {
+	bags, sums := side.bags(), perWorker[float32](len(s.frequency))
+	vectors := make([][]weight, len(bags))
+	parallel.For(len(bags), func(worker, d int) { vectors[d] = subjectOf(bags[d], senses, sums[worker]) })
+	return vectors
 }
 
 // counterparts returns a source stem's translations, and the target's stem of the same spelling.

@@ -138,7 +138,13 @@ func (call *improveCall) run(cmd *cobra.Command) error {
 }
 
 func printImprovement(w io.Writer, r *corpus.Report, folder string) {
-	fmt.Fprintf(w, "M %.3f before and %.3f after, against %.3f for as much random text\n", r.Before.M, r.After.M, r.RandomM)
+	fmt.Fprintf(w, "M %.3f before and %.3f after", r.Before.M, r.After.M)
+	if r.HasPool() {
+		fmt.Fprintf(w, ", against %.3f for as much random text of the corpus and pool", r.RandomM)
+	} else if r.LeftOut.Documents != [2]int{} {
+		fmt.Fprintf(w, ", against %.3f if as much is left out at random", r.RandomM)
+	}
+	fmt.Fprintln(w)
 	fmt.Fprintf(w, "vocabulary kept: %.1f%%\n", 100*r.VocabularyKept)
 	for h, side := range [2]corpus.SideScore{r.Before.Source, r.Before.Target} {
 		fmt.Fprintf(w, "%s: kept %d of %d documents and added %d, in %s\n", side.Language, r.Kept[h], side.Documents, r.Added[h],
