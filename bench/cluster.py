@@ -84,7 +84,7 @@ def port(data: Path, examples: int, translator: str | Path, shard_size: str) -> 
         return (row + "\n" for row in common.evenly_spaced(rows, examples))
 
     source = prepared(f"massive.{examples}.jsonl", lines)
-    arguments: list[str | Path] = ["port", source, "--to", "fr", "--fresh", "--translator", translator]
+    arguments: list[str | Path] = ["port", source, "--to", "fr", "--translator", translator]
     return Job(arguments, [source], ("--shard-size", shard_size))
 
 
@@ -117,16 +117,25 @@ def megabytes(paths: Iterable[Path]) -> float:
 def measure(program: Path, job: Job, flags: list[str]) -> list[Cell]:
     shutil.rmtree(common.work_folder("cluster", "run"))
     folder = common.work_folder("cluster", "run")
-    local_output, output, work = folder / "local.jsonl", folder / "spread.jsonl", folder / "work"
-    local = common.calque(*job.arguments, "-o", local_output).usage
-    command: list[str | Path] = [program, *job.arguments, *job.cluster_flags, *flags, "--work", work, "-o", output]
-    spread = common.run(command, env={"CALQUE_CACHE": str(common.work_folder("calque-cache"))}).usage
-    if not filecmp.cmp(output, local_output, shallow=False):
-        sys.exit(f"{output} differs from {local_output}")
+    work, cache = folder / "work", common.work_folder("calque-cache")
+
+    def run(output: str, *command: str | Path) -> common.Usage:
+        shutil.rmtree(cache / "translations", ignore_errors=True)
+        usage = common.run([*command, "-o", folder / output], env={"CALQUE_CACHE": str(cache)}).usage
+        if not filecmp.cmp(folder / output, folder / "local.jsonl", shallow=False):
+            sys.exit(f"{folder / output} differs from local.jsonl")
+        return usage
+
+    local = run("local.jsonl", common.build_calque(), *job.arguments)
+    on_cluster: list[str | Path] = [program, *job.arguments, *job.cluster_flags, *flags, "--work", work]
+    spread = run("spread.jsonl", *on_cluster)
+    # Every shard now has its result, so only the driver has work to do.
+    driver = run("again.jsonl", *on_cluster)
     results = list(work.glob("*.result"))
     return [
         megabytes(job.inputs),
         *(local.wall, f"{spread.wall / local.wall:.2f}", local.cpu, f"{spread.cpu / local.cpu:.2f}"),
+        driver.cpu,
         f"{local.peak_mb:.0f} / {spread.peak_mb:.0f}",
         len(results),
         SHUFFLES * sum(len(shard.stem) for shard in work.glob("*.shard")),
@@ -148,8 +157,8 @@ def main() -> None:
         for scale in args.scales:
             rows.append([name, f"{scale}x", *measure(program, JOBS[name](args.shared / "data", scale), args.flags)])
             common.note(" ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in rows[-1]))
-    header = ["job", "size", "input MB", "local wall s", "ratio", "local CPU s", "ratio", "peak MB, local / cluster"]
-    common.print_table([*header, "shards", "shuffled bytes", "staged MB", "results MB"], rows)
+    times = ["local wall s", "ratio", "local CPU s", "ratio", "driver's CPU s", "peak MB, local / cluster"]
+    common.print_table(["job", "size", "input MB", *times, "shards", "shuffled bytes", "staged MB", "results MB"], rows)
 
 
 if __name__ == "__main__":
