@@ -135,7 +135,7 @@ func TestRefusals(t *testing.T) {
 		{"corpus rank " + base + " --pool-source pool.fr", "should be in English, but these documents are in French", 1},
 		{"corpus rank " + base + " --pool-source empty", "its documents hold no words", 1},
 		{"corpus rank " + base + " --pool-source -", "not standard input", 2},
-		{"port nlu.jsonl --to fr --translator moses:a,b --fresh --format jsonl", "use calque port", 2},
+		{"port nlu.jsonl --to fr --translator moses:pairs.tsv,dict.tsv --fresh --format jsonl", "use calque port", 2},
 		{countJob + " --workers 0", "--workers goes from 1", 2},
 		{countJob + " --shard-size 2", "from 1kB to 1GB", 2},
 		{countJob + " --runner hadoop", "choose among prism, flink", 2},
