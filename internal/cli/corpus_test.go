@@ -67,6 +67,15 @@ func TestCorpusImproveFeedsOtherCommands(t *testing.T) {
 	}
 }
 
+func TestCorpusImproveSaysWhenMFalls(t *testing.T) {
+	more := []string{"--pool-target", frenchPool(t), "--dict", tempFile(t, "d.tsv", "onion\toignon\nball\tballon\n"), "-o", t.TempDir()}
+	for method, falls := range map[string]bool{"random": true, "cover": false} {
+		if got := succeed(t, "", onHelpPages("corpus improve --method "+method, more...)...); strings.Contains(got.stderr, "M fell") != falls {
+			t.Errorf("%s: got %v", method, got)
+		}
+	}
+}
+
 func TestCorpusImproveTakesWhatRankWrote(t *testing.T) {
 	pool, scores := frenchPool(t), filepath.Join(t.TempDir(), "p.scores")
 	succeed(t, "", onHelpPages("corpus rank", "--pool-target", pool, "-o", scores)...)

@@ -130,6 +130,10 @@ func (call *improveCall) run(cmd *cobra.Command) error {
 	if err := report.Save(call.output); err != nil {
 		return err
 	}
+	if report.AddedWords > 0 && report.After.M < report.Before.M {
+		meter.note("M fell: the added documents bring words that the other side lacks, so the pool may be on other subjects; " +
+			"see the report's clusters, and lower --add-words or give a closer pool")
+	}
 	if call.asJSON {
 		return printJSON(cmd.OutOrStdout(), report)
 	}
