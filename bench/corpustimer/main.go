@@ -11,12 +11,16 @@ package main
 import (
 	"encoding/json"
 	"log"
+	"math"
 	"os"
 	"syscall"
 	"time"
 
 	"calque/corpus"
 )
+
+// repeats is how many runs the best is taken from, as for the peer. The first pays for fresh memory.
+const repeats = 3
 
 func main() {
 	if len(os.Args) != 4 {
@@ -27,18 +31,22 @@ func main() {
 		log.Fatal(err)
 	}
 	c.WordsOf(c.All()) // counts each document's stems, which the peer is given
-	start, cpu := time.Now(), cpuSeconds()
-	scores, err := c.ScorePairs(c.All())
-	if err != nil {
-		log.Fatal(err)
-	}
-	result := map[string]any{"wall": time.Since(start).Seconds(), "cpu": cpuSeconds() - cpu}
-	sum := 0
-	for row := range c.Source.Texts {
-		for column := range c.Target.Texts {
-			sum += int(scores.At(row, column))
+	wall, cpu, sum := math.Inf(1), math.Inf(1), 0
+	for range repeats {
+		start, startCPU := time.Now(), cpuSeconds()
+		scores, err := c.ScorePairs(c.All())
+		if err != nil {
+			log.Fatal(err)
 		}
+		wall, cpu, sum = min(wall, time.Since(start).Seconds()), min(cpu, cpuSeconds()-startCPU), 0
+		for row := range c.Source.Texts {
+			for column := range c.Target.Texts {
+				sum += int(scores.At(row, column))
+			}
+		}
+		scores.Close()
 	}
+	result := map[string]any{"wall": wall, "cpu": cpu}
 	result["sum"], result["links"] = sum, c.Forward.To
 	result["source"], result["source_known"] = contentStems(c.Source), c.Forward.Known
 	result["target"], result["target_known"] = contentStems(c.Target), c.Backward.Known

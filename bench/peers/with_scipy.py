@@ -2,7 +2,7 @@
 
 The words of one document that have a translation in the other are the features that the two share,
 so all the pairs are one product. It is taken in blocks on every core, once between sparse matrices
-and once against dense blocks. Prints a JSON object with the times and the sum of the 16-bit scores.
+and once against dense blocks. Prints a JSON object with the best times and the sum of the 16-bit scores.
 """
 
 import json
@@ -16,6 +16,7 @@ import numpy as np
 from scipy import sparse
 
 FULL_SCORE = 65535
+REPEATS = 3
 BLOCK = {"sparse": 512, "dense": 128}
 
 
@@ -56,10 +57,13 @@ def main() -> None:
     links = incidence(given["links"], len(known[1]))
     results = {}
     for product in BLOCK:
-        wall, cpu = time.perf_counter(), time.process_time()
-        scores = score_pairs(source, target, links, known, product)
-        times = {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}
-        results[product] = {**times, "sum": int(scores.sum(dtype=np.uint64))}
+        walls, cpus = [], []
+        for _ in range(REPEATS):
+            wall, cpu = time.perf_counter(), time.process_time()
+            scores = score_pairs(source, target, links, known, product)
+            walls.append(time.perf_counter() - wall)
+            cpus.append(time.process_time() - cpu)
+        results[product] = {"wall": min(walls), "cpu": min(cpus), "sum": int(scores.sum(dtype=np.uint64))}
     print(json.dumps(results))
 
 
