@@ -11,7 +11,9 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"calque/internal/feature"
 	"calque/nlu"
@@ -160,6 +162,9 @@ func (t *Tagger) span(l *lattice, s *sentence, seg segment, probability float64,
 		Start: words[0].Start, End: words[len(words)-1].End,
 		Label: slot.Label, Role: slot.Role, Group: slot.Group, Confidence: confidence(probability),
 	}
+	if endsOnInitials(s.text, words) {
+		span.End++
+	}
 	if value := t.Lexicon.value(feature.Phrase(words), slot.LabelID); value != s.text[span.Start:span.End] {
 		span.Value = value
 	}
@@ -178,6 +183,14 @@ func (t *Tagger) span(l *lattice, s *sentence, seg segment, probability float64,
 		span.Children = append(span.Children, t.span(l, s, child, probability*marginals[i], depth+1))
 	}
 	return span
+}
+
+// endsOnInitials reports whether the dot after some words is the last of "U.S." or "p. m.".
+func endsOnInitials(s string, words []text.Token) bool {
+	isInitial := func(word text.Token) bool {
+		return word.Kind == text.Word && utf8.RuneCountInString(word.Norm) == 1 && strings.HasPrefix(s[word.End:], ".")
+	}
+	return len(words) > 1 && isInitial(words[len(words)-1]) && isInitial(words[len(words)-2])
 }
 
 // confidence rounds a probability, and keeps it above the 0 that means unknown.

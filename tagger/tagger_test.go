@@ -101,3 +101,12 @@ func TestLongTextKeepsItsSpansAndProbabilities(t *testing.T) {
 		t.Errorf("got %d spans, the last being %+v", len(spans), spans[max(len(spans)-1, 0):])
 	}
 }
+
+func TestInitialsKeepTheirLastDot(t *testing.T) {
+	tagger := Train(dataset("to PLACE(the u. s.) now", "to PLACE(plan b)."))
+	for s, want := range map[string]string{"to the u. s. now": "to PLACE(the u. s.) now", "to plan b.": "to PLACE(plan b)."} {
+		if parses, err := tagger.Parse(s, 1); err != nil || parses[0].String() != want {
+			t.Errorf("%s: got %v, %v", s, parses, err)
+		}
+	}
+}
