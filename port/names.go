@@ -8,8 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
+	"calque/grammar/builtin"
 	"calque/text"
 	"calque/text/morph"
 	"calque/translate"
@@ -63,13 +65,14 @@ func (j *job) findNames(keys []valueKey) {
 			j.slots[label] = slot
 		}
 	}
+	codeSlots := j.codeSlots()
 	for _, key := range keys {
 		// One made-up value that is translated keeps a slot with few values from being judged on them.
 		slot := j.slots[key.label]
 		count, isTitle := slot.Values+1, titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label)
 		switch v := j.values[key]; {
 		case v.fixed != "":
-		case j.isVerbatim(key.label):
+		case j.isVerbatim(key.label), codeSlots[key.label] && strings.ContainsAny(v.text, codeMarks):
 			v.isName, v.isCopied, v.isTitle = true, true, true
 		case j.uses(Copying) && !v.isDate && !j.isCommonPhrase(v, isTitle, slot.Capitalized > count/2):
 			v.isName = slot.Names/count+labelShare*flag(isTitle) >= minNameShare
@@ -81,6 +84,35 @@ func (j *job) findNames(keys []valueKey) {
 			j.values[key].isCopied, j.values[key].isTitle = false, false
 		}
 	}
+}
+
+// codeMarks are what a code or an address has, and a phrase lacks.
+const codeMarks = "0123456789@"
+
+// codeSlots finds the slots whose values are mostly codes or addresses. When these are dictated, as
+// in "jv 65 jh", their parts look like words, and translators change or reorder them.
+func (j *job) codeSlots() map[string]bool {
+	slots := map[string]bool{}
+	if j.Method != Consensus || !j.uses(Copying) {
+		return slots
+	}
+	for label, concept := range j.Ontology.Concepts {
+		var codes float32
+		for _, form := range concept.Forms {
+			codes += flag(j.isCode(form.Text))
+		}
+		slots[label] = codes/float32(len(concept.Forms)+1) >= minCopiedShare
+	}
+	return slots
+}
+
+// isCode reports whether a value is an address, or figures with a few letters that are no date, time or amount.
+func (j *job) isCode(verbatim string) bool {
+	const maxLetters = 3
+	isLong := func(word text.Token) bool { return word.Kind == text.Word && len(word.Norm) > maxLetters }
+	isValue := func(match builtin.Match) bool { return match.Kind != builtin.Number }
+	return strings.Contains(verbatim, "@") || hasFigures(verbatim) && !isFigures(verbatim) &&
+		!slices.ContainsFunc(text.Words(verbatim), isLong) && !slices.ContainsFunc(builtin.Find(j.From, verbatim, time.Time{}), isValue)
 }
 
 // isVerbatim reports whether the user has said that a slot is never translated.

@@ -224,6 +224,18 @@ func TestNamesAreCopied(t *testing.T) {
 	}
 }
 
+func TestDictatedCodesAreCopied(t *testing.T) {
+	data := dataset("code ref(sad 589)", "code ref(jv 65 jh)", "code ref(g 75 f)", "with bags(1 bag)")
+	script := lines{
+		"code sad 589": {"Code/0 triste/1 589/2."}, "code X1": {}, "sad 589": {"triste 589"}, "jv 65 jh": {"65 jv jh"}, "g 75 f": {"aigu 75 f"},
+		"with 1 bag": {"Avec/0 1/1 sac/2."}, "1 bag": {"1 sac"},
+	}
+	got := mustPort(t, data, script, Options{Ontology: nlu.InferOntology(data), Without: []Part{Varying}}).String()
+	if want := "code ref(sad 589) | code ref(jv 65 jh) | code ref(g 75 f) | avec bags(1 sac)"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestNamesWithTheirOwnTranslation(t *testing.T) {
 	data := dataset("to place(Oslo)", "to place(Lima)", "to place(Paris)", "to place(Rome)", "to place(Germany)")
 	data.Lists = []nlu.List{{Labels: []string{"place"}, Entries: []nlu.Entry{{Forms: []string{"Spain"}}, {Forms: []string{"Quito"}}}}}
