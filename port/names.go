@@ -137,12 +137,18 @@ func (j *job) isCommonPhrase(v *value, isTitle, isCased bool) bool {
 func (v *value) capitalized() bool { return v.usesAsName > 0 && 3*v.usesAsName >= v.uses }
 
 // refuses reports whether a translation in context goes against what is fixed or copied. A name that
-// is not a title may become another name, as Germany becomes Allemagne, but not a common word.
+// is not a title may become another name, as Germany becomes Allemagne, but not a common word, nor
+// its own words in another order.
 func (v *value) refuses(translation string) bool {
-	if v.fixed == "" && (!v.isCopied || !v.isTitle && strings.ContainsFunc(translation, unicode.IsUpper)) {
+	if v.fixed == "" && (!v.isCopied || !v.isTitle && strings.ContainsFunc(translation, unicode.IsUpper) && !isShuffled(v.text, translation)) {
 		return false
 	}
 	return text.Key(translation) != text.Key(v.best())
+}
+
+func isShuffled(verbatim, translation string) bool {
+	words, translated := strings.Fields(text.Key(verbatim)), strings.Fields(text.Key(translation))
+	return !slices.Equal(words, translated) && slices.Equal(slices.Sorted(slices.Values(words)), slices.Sorted(slices.Values(translated)))
 }
 
 // name returns a value without an English possessive, which is grammar and not part of it.

@@ -224,6 +224,14 @@ func TestNamesAreCopied(t *testing.T) {
 	}
 }
 
+func TestANameKeepsItsOrder(t *testing.T) {
+	data := dataset("to who(Oslo)", "to who(Lima)", "to who(Paris)", "to who(Raj Sri)")
+	got := mustPort(t, data, lines{"to Raj Sri": {"À/0 Sri/2 Raj/1."}, "Raj Sri": {"Raj Sri"}}, Options{Without: []Part{Varying}}).String()
+	if !strings.HasSuffix(got, " who(Raj Sri)") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDictatedCodesAreCopied(t *testing.T) {
 	data := dataset("code ref(sad 589)", "code ref(jv 65 jh)", "code ref(g 75 f)", "with bags(1 bag)")
 	script := lines{
