@@ -45,8 +45,18 @@ func (p *publication) harvest(l *ledger) (edits int, err error) {
 		}
 		l.isPending = false
 	}
+	if p.disk != nil && len(l.log.lines) < l.Decided {
+		return 0, files.Place{Path: l.log.path}.Errorf("restore it, or move the output away to have it written without them",
+			"lacks %d of the %d decisions that the output holds", l.Decided-len(l.log.lines), l.Decided)
+	}
 	if p.base = l.lines; p.disk == nil || p.disk.has(l.lines) {
 		return 0, nil
+	}
+	for name, lines := range p.disk.lines {
+		if isCutShort(lines, p.disk.hashes[name], l.lines[name]) {
+			return 0, p.disk.tree.Place(nameIn(p.disk.tree, name), len(lines)).Errorf(
+				"restore it, or delete the output to have it written again; if the rest was deleted on purpose, end this line", "the file is cut short")
+		}
 	}
 	cells, f, err := p.disk.cells(l.record)
 	if err != nil {
@@ -55,6 +65,16 @@ func (p *publication) harvest(l *ledger) (edits int, err error) {
 	lines, decided := l.harvested(cells, f)
 	p.decided[l.To] = decided
 	return len(lines), l.apply(lines)
+}
+
+// isCutShort reports whether a file stops in the middle of a line, without the last lines that were
+// written. Its missing rows would otherwise become rejections.
+func isCutShort(lines [][]byte, hashes, written []uint32) bool {
+	last := len(lines) - 1
+	if last < 0 || len(lines) >= len(written) || bytes.HasSuffix(lines[last], []byte("\n")) || slices.Contains(written, hashes[last]) {
+		return false
+	}
+	return !slices.Contains(hashes, written[len(written)-1]) && !slices.Contains(hashes, written[len(written)-2])
 }
 
 // render makes the output from the ledgers alone, and returns each one's cells.
@@ -82,7 +102,7 @@ func (p *publication) publish() error {
 		// An output that cannot be read back gets no marks, and only its lines are merged.
 		read, _ := readCells(p.doc, l.To)
 		l.attribute(cells[i], read)
-		l.lines = ours.hashes
+		l.lines, l.Decided = ours.hashes, len(l.log.lines)
 	}
 	final := ours
 	if p.disk != nil && !p.disk.has(p.base) && !p.disk.has(ours.hashes) {

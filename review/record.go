@@ -59,6 +59,7 @@ type header struct {
 	Engine   map[string]string            `json:"engine,omitempty"`
 	Closed   []string                     `json:"closed,omitempty"`
 	Slots    map[string]port.SlotEvidence `json:"slots,omitempty"`
+	Decided  int                          `json:"decided,omitempty"` // the lines of the decisions that the output was written with
 }
 
 // item is what the translator made of one part of the source.

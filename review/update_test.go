@@ -389,3 +389,25 @@ func TestLinksBesideAnOutputAreNotFollowed(t *testing.T) {
 		}
 	}
 }
+
+func TestLostDecisionsAndACutOutputStopThePort(t *testing.T) {
+	p := newProject(t, "rasa", ".yml", trip...)
+	p.update()
+	p.replace(p.Output, "voyage", "périple")
+	p.update()
+	output, decisions := p.read(p.Output), p.read(p.Output+decisionsSuffix)
+	for _, c := range []struct{ output, decisions, message string }{
+		{output, "", "lacks 1 of the 1 decisions"},
+		{"# read\n" + output[:strings.Index(output, "    - ")+9], decisions, "cut short"},
+	} {
+		p.write(p.Output, c.output)
+		p.write(p.Output+decisionsSuffix, c.decisions)
+		p.updateFails(c.message)
+		if p.read(p.Output) != c.output || p.read(p.Output+decisionsSuffix) != c.decisions {
+			t.Errorf("%s: a file was changed", c.message)
+		}
+	}
+	os.Remove(p.Output)
+	p.update()
+	p.expect([]string{"annule mon périple"}, "annule mon voyage")
+}
