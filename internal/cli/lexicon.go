@@ -111,7 +111,7 @@ func (f *mineFlags) check(cmd *cobra.Command) error {
 	if f.words != "" {
 		inputs = append(inputs, f.words)
 	}
-	return refuseOverwrite(f.output, inputs...)
+	return refuseAmongDocuments(f.output, inputs...)
 }
 
 func (f *mineFlags) mine(cmd *cobra.Command) error {

@@ -22,7 +22,7 @@ Give the files to lexicon mine as --counts. Those of a language must cover its d
 		Example: "  calque lexicon count docs/en --lang en -o en.counts",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := refuseOverwrite(output, paths...); err != nil {
+			if err := refuseAmongDocuments(output, paths...); err != nil {
 				return err
 			}
 			counts, err := workersOf(cmd).Count(cmd.Context(), paths, string(language))

@@ -34,7 +34,7 @@ With no OUTPUT, it is that of calque.yaml.`,
 		Example: `  calque review nlu.fr.yml
   calque review nlu.fr.yml --export sheet.csv
   calque review nlu.fr.yml --import sheet.csv
-  calque review --lexicon mined.tsv --to fr -o glossary.tsv`,
+  calque review --lexicon mined.csv --to fr -o glossary.csv`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: call.run,
 	}

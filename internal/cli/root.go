@@ -83,6 +83,19 @@ func refuseOverwrite(output string, inputs ...string) error {
 	return nil
 }
 
+// refuseAmongDocuments also fails if output lies in an input folder, where it could replace a document.
+func refuseAmongDocuments(output string, inputs ...string) error {
+	if err := refuseOverwrite(output, inputs...); err != nil || output == "" || output == "-" {
+		return err
+	}
+	for _, input := range inputs {
+		if files.Contains(input, output) {
+			return usagef("the output %s lies among the documents of %s; give -o another path", output, input)
+		}
+	}
+	return nil
+}
+
 // writeResult sends a result to the -o path, whole or not at all, or else to standard output.
 func writeResult(cmd *cobra.Command, output string, fill func(io.Writer) error) error {
 	if output == "" || output == "-" {
