@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"calque/dict"
@@ -80,19 +81,60 @@ func New(source, target *Side, dictionary *Dictionary) *Corpus {
 	newLinks := func(s *Side) Links { return Links{make([]bool, len(s.Stems)), make([][]int32, len(s.Stems))} }
 	c := &Corpus{source, target, dictionary, newLinks(source), newLinks(target), nil}
 	c.subjects = sync.OnceValue(func() *subjects { return newSubjects(c) })
+	inSource := source.finder(dictionary, func(p StemPair) string { return p.Source })
+	inTarget := target.finder(dictionary, func(p StemPair) string { return p.Target })
+	var es, fs []int32
 	for _, pair := range dictionary.Pairs {
-		e, inSource := source.contentStem(pair.Source)
-		f, inTarget := target.contentStem(pair.Target)
-		if inSource {
-			c.Forward.Known[e] = true
-		}
-		if inTarget {
-			c.Backward.Known[f] = true
-		}
-		if inSource && inTarget {
-			c.Forward.To[e] = append(c.Forward.To[e], f)
-			c.Backward.To[f] = append(c.Backward.To[f], e)
-		}
+		es, fs = inSource(es[:0], pair.Source), inTarget(fs[:0], pair.Target)
+		c.Forward.join(es, fs)
+		c.Backward.join(fs, es)
 	}
 	return c
+}
+
+func (l Links) join(stems, translations []int32) {
+	for _, s := range stems {
+		l.Known[s] = true
+		for _, t := range translations {
+			if !slices.Contains(l.To[s], t) {
+				l.To[s] = append(l.To[s], t)
+			}
+		}
+	}
+}
+
+// finder returns a function that appends the side's stems which a stem of the dictionary stands for:
+// itself, and the forms that the stemmer leaves apart (children, devient) if they have no entry.
+func (s *Side) finder(dictionary *Dictionary, column func(StemPair) string) func([]int32, string) []int32 {
+	listed := make([]bool, len(s.Stems))
+	for _, pair := range dictionary.Pairs {
+		if id, found := s.contentStem(column(pair)); found {
+			listed[id] = true
+		}
+	}
+	s.findInflected.Do(func() {
+		language, inflections := stem.For(s.Language), stem.InflectionsOf(s.Language)
+		s.inflected = map[string][]int32{}
+		for id, own := range s.Stems {
+			for _, guess := range inflections.Lemmas(own.Text) {
+				// The stem's text decides, and not its commonest form, so that every shard of a pool agrees.
+				// An ending that is merely dropped is the stemmer's work, and done already.
+				if own.Count > 0 && (!strings.HasPrefix(own.Text, guess.Lemma) || len(inflections.Irregular(guess.Lemma)) > 0) {
+					lemma := language.Stem(guess.Lemma)
+					s.inflected[lemma] = append(s.inflected[lemma], int32(id))
+				}
+			}
+		}
+	})
+	return func(found []int32, stem string) []int32 {
+		if id, isThere := s.contentStem(stem); isThere {
+			found = append(found, id)
+		}
+		for _, id := range s.inflected[stem] {
+			if !listed[id] {
+				found = append(found, id)
+			}
+		}
+		return found
+	}
 }

@@ -30,6 +30,8 @@ type Side struct {
 	formIDs, stemIDs map[string]int32
 	makeBags         sync.Once
 	madeBags         []bag
+	findInflected    sync.Once
+	inflected        map[string][]int32 // by the stem of a lemma, the stems that may be its forms
 }
 
 // Form is the tokens that share a normal form. Punctuation and numbers are forms too.

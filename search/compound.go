@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"calque/text"
+	"calque/text/stem"
 )
 
 // In bytes.
@@ -47,9 +48,9 @@ func (s *Searcher) splitCompounds(q *query) {
 
 // lists reports whether a dictionary has a word, or if inflected is set, a form of it.
 func (v *vocabulary) lists(word form, inflected bool) bool {
-	lemmas := v.inflections.lemmasOf(word)
+	lemmas := v.inflections.Lemmas(word.norm)
 	for h := range v.neighbours(word) {
-		isLemma := slices.ContainsFunc(lemmas, func(i inflection) bool { return i.lemma == h.norm })
+		isLemma := slices.ContainsFunc(lemmas, func(i stem.Inflection) bool { return i.Lemma == h.norm })
 		if !v.isMined(h) && (h.norm == word.norm || inflected && (isLemma || h.stem == word.stem)) {
 			return true
 		}

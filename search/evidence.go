@@ -119,12 +119,12 @@ func (s *Searcher) addTranslation(q *query, u *unit, written, origin string, evi
 		if len(written) > tokens[len(tokens)-1].End {
 			evidence *= withStops
 		}
-		for _, irregular := range s.irregular.forms[strings.ToLower(written)] {
+		for _, irregular := range s.irregular.Irregular(strings.ToLower(written)) {
 			share := irregularForm
-			if irregular.plural && plural {
+			if irregular.Plural && plural {
 				share = irregularPlural
 			}
-			q.add(u, irregular.form, q.analyzer.Terms(irregular.form), origin, share*evidence)
+			q.add(u, irregular.Form, q.analyzer.Terms(irregular.Form), origin, share*evidence)
 			evidence *= 1 - share
 		}
 		q.add(u, written, terms, origin, evidence)

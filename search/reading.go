@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"calque/text"
+	"calque/text/stem"
 )
 
 // The fit of a headword that is spelt as the word is, or is its singular, is 1.
@@ -42,20 +43,20 @@ func (v *vocabulary) readings(u *unit) []reading {
 	if u.phrase != nil {
 		return found
 	}
-	lemmas := v.inflections.lemmasOf(u.form)
+	lemmas := v.inflections.Lemmas(u.form.norm)
 	var openings []string
 	for _, lemma := range lemmas {
-		openings = append(openings, lemma.lemma)
+		openings = append(openings, lemma.Lemma)
 	}
 	var best float64
 	for h := range v.neighbours(u.form, openings...) {
 		r := reading{h, fit(u.form, h.form), false}
-		if len(v.inflections.endings) > 0 && r.fit < 1 && h.bare != u.form.bare {
+		if v.inflections.HasEndings() && r.fit < 1 && h.bare != u.form.bare {
 			r.fit *= unruled
 		}
 		for _, lemma := range lemmas {
-			if (lemma.lemma == h.norm || lemma.lemma == h.bare) && r.fit < 1 {
-				if r.fit, r.plural = max(r.fit, inflected), r.plural || lemma.plural; lemma.plural {
+			if (lemma.Lemma == h.norm || lemma.Lemma == h.bare) && r.fit < 1 {
+				if r.fit, r.plural = max(r.fit, inflected), r.plural || lemma.Plural; lemma.Plural {
 					r.fit = 1
 				}
 			}
@@ -70,8 +71,8 @@ func (v *vocabulary) readings(u *unit) []reading {
 // phraseFit is for a headword that has the stems of a unit.
 func (v *vocabulary) phraseFit(u *unit, h *headword) float64 {
 	same := func(word, listed text.Token) bool {
-		isSingular := func(i inflection) bool { return i.plural && i.lemma == listed.Norm }
-		return word.Norm == listed.Norm || slices.ContainsFunc(v.inflections.lemmasOf(v.formOf(word.Norm)), isSingular)
+		isSingular := func(i stem.Inflection) bool { return i.Plural && i.Lemma == listed.Norm }
+		return word.Norm == listed.Norm || slices.ContainsFunc(v.inflections.Lemmas(word.Norm), isSingular)
 	}
 	if slices.EqualFunc(text.Words(u.text), text.Words(h.norm), same) {
 		return 1

@@ -71,7 +71,7 @@ func NewResource(name string, entries []dict.Entry) Resource {
 }
 
 func shelfKey(norm string) string {
-	bare, end := index.Unaccent(norm), 0
+	bare, end := text.Unaccent(norm), 0
 	for range shelfLetters {
 		_, size := utf8.DecodeRuneInString(bare[end:])
 		end += size
@@ -166,7 +166,7 @@ func (r Resource) checkDirection(x *index.Index) error {
 	indexed := func(word string) bool {
 		// Without its accents, many a foreign word would be one of the index.
 		terms := analyzer.Terms(word)
-		return len(terms) == 1 && (terms[0] == word || index.Unaccent(word) == word) && x.Lookup(terms[0]).Documents > 0
+		return len(terms) == 1 && (terms[0] == word || text.Unaccent(word) == word) && x.Lookup(terms[0]).Documents > 0
 	}
 	check := func(stride int) error {
 		var entries []dict.Entry

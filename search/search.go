@@ -20,6 +20,7 @@ import (
 	"calque/search/index"
 	"calque/search/trec"
 	"calque/text"
+	"calque/text/stem"
 	"calque/translate"
 )
 
@@ -101,7 +102,7 @@ type Searcher struct {
 	from, to   string
 	model      Model
 	vocabulary *vocabulary
-	irregular  *inflections // of the documents' language
+	irregular  *stem.Inflections // of the documents' language
 	translator translate.Translator
 
 	withoutStopPhrases func(string) string
@@ -130,7 +131,7 @@ func New(x *index.Index, options Options) (*Searcher, error) {
 		}
 	}
 	s.vocabulary = newVocabulary(s.from, options.Dictionaries, options.Lexicons)
-	s.withoutStopPhrases, s.irregular = stopPhrases(s.from), inflectionsOf(s.to)
+	s.withoutStopPhrases, s.irregular = stopPhrases(s.from), stem.InflectionsOf(s.to)
 	return s, nil
 }
 

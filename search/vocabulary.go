@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"calque/dict"
-	"calque/search/index"
 	"calque/text"
 	"calque/text/stem"
 )
@@ -20,7 +19,7 @@ type vocabulary struct {
 	resources    []Resource
 	dictionaries int      // how many of the resources are; the others are lexicons
 	shelves      sync.Map // by key; only those that have entries
-	inflections  *inflections
+	inflections  *stem.Inflections
 }
 
 type shelf struct {
@@ -40,12 +39,12 @@ type headword struct {
 type form struct{ norm, bare, stem string }
 
 func (v *vocabulary) formOf(norm string) form {
-	return form{norm, index.Unaccent(norm), index.Unaccent(v.language.Stem(norm))}
+	return form{norm, text.Unaccent(norm), text.Unaccent(v.language.Stem(norm))}
 }
 
 func newVocabulary(language string, dictionaries, lexicons []Resource) *vocabulary {
 	return &vocabulary{
-		language: stem.For(language), inflections: inflectionsOf(language),
+		language: stem.For(language), inflections: stem.InflectionsOf(language),
 		resources: slices.Concat(dictionaries, lexicons), dictionaries: len(dictionaries),
 	}
 }
@@ -98,7 +97,7 @@ func (v *vocabulary) formOfAll(words []text.Token) form {
 	for n, word := range words {
 		stems[n] = v.language.Stem(word.Norm)
 	}
-	return form{norm, index.Unaccent(norm), index.Unaccent(strings.Join(stems, " "))}
+	return form{norm, text.Unaccent(norm), text.Unaccent(strings.Join(stems, " "))}
 }
 
 // neighbours yields the one-word headwords that could be forms of a word, or be one of the others.

@@ -8,10 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"calque/text"
 	"calque/text/stem"
@@ -74,7 +70,7 @@ func (a *Analyzer) Term(word text.Token) string {
 	}
 	term, known := a.stems[word.Norm]
 	if !known {
-		term = Unaccent(a.language.Stem(word.Norm))
+		term = text.Unaccent(a.language.Stem(word.Norm))
 		a.stems[word.Norm] = term
 	}
 	return term
@@ -104,25 +100,6 @@ func IsStop(language *stem.Language, words []text.Token, n int) bool {
 // EndsSentence reports whether the text between two words parts them for good.
 func EndsSentence(between string) bool {
 	return between != " " && between != "." && strings.ContainsAny(between, ".!?;\n。、，！？；")
-}
-
-var ligatures = strings.NewReplacer("œ", "oe", "æ", "ae")
-
-// Unaccent drops the accents of a normalised word in the Latin script, which people often omit.
-// Other scripts need their marks.
-func Unaccent(word string) string {
-	if utf8.RuneCountInString(word) == len(word) {
-		return word
-	}
-	afterLatin := false
-	return ligatures.Replace(norm.NFC.String(strings.Map(func(r rune) rune {
-		if !unicode.Is(unicode.Mn, r) {
-			afterLatin = unicode.Is(unicode.Latin, r)
-		} else if afterLatin {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(word))))
 }
 
 // Language returns the stemmer and stop words in use.
