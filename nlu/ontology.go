@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"calque/text"
 )
 
 // A slot with no list and no canonical values is closed when it has at most this many distinct
-// values, and they either repeat or are all short. One example is too little to tell.
+// values, and they either repeat or are all short words. One example is too little to tell, and many
+// values that hardly ever come back are names.
 const (
 	maxClosedValues    = 25
+	maxLoneValues      = 8
 	minClosedRepeats   = 2
 	maxShortValueWords = 2
 )
@@ -158,7 +162,7 @@ func (c *Concept) looksClosed() bool {
 	uses, mapped, allShort := 0, 0, true
 	for _, form := range c.Forms {
 		uses += form.Count
-		allShort = allShort && len(text.Words(form.Text)) <= maxShortValueWords
+		allShort = allShort && len(text.Words(form.Text)) <= maxShortValueWords && !strings.ContainsFunc(form.Text, unicode.IsDigit)
 		if form.Value != "" {
 			mapped++
 		}
@@ -167,7 +171,8 @@ func (c *Concept) looksClosed() bool {
 	if mapped > 0 && mapped*maxClosedValues >= len(c.Forms) {
 		return true
 	}
-	return uses > 1 && len(c.Forms) <= maxClosedValues && (allShort || uses >= minClosedRepeats*len(c.Forms))
+	keepsGrowing := len(c.Forms) > maxLoneValues && 4*uses < 5*len(c.Forms)
+	return uses > 1 && len(c.Forms) <= maxClosedValues && (allShort && !keepsGrowing || uses >= minClosedRepeats*len(c.Forms))
 }
 
 func addName(sorted []string, name string) []string {
