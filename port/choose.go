@@ -17,12 +17,6 @@ const (
 	weightNovelty = 0.7
 )
 
-func (j *job) chooseAll() {
-	if j.each(j.choose); j.uses(Varying) {
-		j.addSynonyms()
-	}
-}
-
 // choose keeps the best candidate, and one nearly as good that says it differently.
 func (j *job) choose(e *example) {
 	var best, second *candidate

@@ -46,7 +46,7 @@ func RowID(source, lang string, n int) string {
 // collect turns the chosen candidates into the ported examples.
 func (j *job) collect(data *nlu.Dataset) *Result {
 	j.each(func(e *example) {
-		for _, v := range j.variants(e) {
+		for _, v := range j.variants(e.chosen) {
 			if u, ok := j.finished(e, v); ok {
 				e.ported = append(e.ported, u)
 			}

@@ -53,7 +53,7 @@ func (j *job) chooseByConsensus() error {
 		}
 		assess()
 	}
-	j.chooseAll()
+	j.each(j.choose)
 	return j.ctx.Err()
 }
 

@@ -18,7 +18,6 @@ type example struct {
 	dressed    dressed
 	candidates []*candidate
 	chosen     []*candidate // the best first
-	reworded   *candidate   // the best, with synonyms in its spans
 	reason     string       // why none is
 	ported     []nlu.Utterance
 	remarks    Remarks

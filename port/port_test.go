@@ -174,23 +174,6 @@ func TestSpokenNumbersGoThroughFigures(t *testing.T) {
 	}
 }
 
-func TestValuesGetTheirOtherTranslations(t *testing.T) {
-	script := lines{
-		"the meeting": {"La/0 réunion/1."}, "a meeting": {"Une/0 réunion/1."}, "my meeting": {"Ma/0 réunion/1."}, "this meeting": {"Cette/0 réunion/1."},
-		"meeting": {"réunion", "meeting", "dans", "assemblée"}, "on Friday": {"Le/0 vendredi/1."}, "friday": {"vendredi", "jeudi"},
-	}
-	data := dataset("the event(meeting)", "a event(meeting)", "my event(meeting)", "this event(meeting)", "on date(friday)")
-	got := mustPort(t, data, script, Options{}).String()
-	if !strings.HasPrefix(got, "la event=meeting(réunion) | l'event=meeting(assemblée) | ") || strings.Count(got, "assemblée") != synonymRows || strings.Count(got, "|") != 4+synonymRows {
-		t.Errorf("got %s", got)
-	}
-	for _, options := range []Options{{Without: []Part{Varying}}, {Glossary: []dict.Entry{{Source: "meeting", Target: "réunion"}}}} {
-		if got := mustPort(t, data, script, options).String(); strings.Contains(got, "assemblée") {
-			t.Errorf("got %s", got)
-		}
-	}
-}
-
 func TestAChangedAmountIsCopied(t *testing.T) {
 	for translation, want := range map[string]string{"Payer/0 25/2 $/1": "payer sum(£25)", "Payer/0 25/2 £/1": "payer sum(25 £)"} {
 		data := dataset("pay sum(£25)")

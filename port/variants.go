@@ -20,8 +20,7 @@ type variant struct {
 // variants returns the chosen candidates in the form of address that is wanted. By default the best
 // is made informal and the next formal, and an everyday phrasing is added, so that a few rows show
 // both the forms and the words that people may use.
-func (j *job) variants(e *example) (variants []variant) {
-	chosen := e.chosen
+func (j *job) variants(chosen []*candidate) (variants []variant) {
 	add := func(c *candidate, form morph.Formality) bool {
 		u, ok := j.addressed(c, form)
 		if ok {
@@ -48,9 +47,6 @@ func (j *job) variants(e *example) (variants []variant) {
 				variants = append(variants, variant{u, variants[0].candidate})
 			}
 		}
-	}
-	if e.reworded != nil && (!j.wantsBothForms() || !add(e.reworded, morph.Informal)) {
-		add(e.reworded, j.Formality)
 	}
 	return variants
 }

@@ -134,7 +134,7 @@ func (j *job) chooseAgain() {
 		j.chooseByVote()
 	default:
 		j.each(j.rank)
-		j.chooseAll()
+		j.each(j.choose)
 	}
 }
 
