@@ -8,6 +8,7 @@ import (
 	"calque/grammar/builtin"
 	"calque/nlu"
 	"calque/text"
+	"calque/text/morph"
 )
 
 const (
@@ -35,10 +36,19 @@ func (j *job) choose(e *example) {
 			continue
 		}
 		novelty, isTranslated := j.novelWords(c.target, best.target, e.source)
-		if merit := c.quality + weightNovelty*novelty; isTranslated && text.Key(c.target.Text) != text.Key(best.target.Text) && (second == nil || merit > secondMerit) {
+		if merit := c.quality + weightNovelty*novelty; isTranslated && !j.sameButForAgreement(c.target.Text, best.target.Text) && (second == nil || merit > secondMerit) {
 			second, secondMerit, e.chosen = c, merit, []*candidate{best, c}
 		}
 	}
+}
+
+// sameButForAgreement reports whether two texts differ at most in which article, determiner or
+// auxiliary they have. One of them is then likely wrong, as in "ma valise" and "mon valise".
+func (j *job) sameButForAgreement(a, b string) bool {
+	return slices.EqualFunc(text.Words(a), text.Words(b), func(x, y text.Token) bool {
+		class := j.to.Class(x.Norm)
+		return x.Norm == y.Norm || class == j.to.Class(y.Norm) && (class == morph.Article || class == morph.Determiner || class == morph.Auxiliary)
+	})
 }
 
 // novelWords weighs the words of u that other lacks, and reports whether none of them is the source's.

@@ -174,6 +174,18 @@ func TestSpokenNumbersGoThroughFigures(t *testing.T) {
 	}
 }
 
+func TestASecondRowDiffersInMoreThanAgreement(t *testing.T) {
+	for second, want := range map[string]string{"Mon/0 valise/1 est/2 perdue/3.": "", "Ma/0 valise/1 est/2 égarée/3.": " | ma valise est égarée"} {
+		script := lines{"my suitcase is lost": {"Ma/0 valise/1 est/2 perdue/3.", second}}
+		expect(t, mustPort(t, dataset("my suitcase is lost"), script, Options{}), "ma valise est perdue"+want)
+	}
+}
+
+func TestACountLeavesThePrepositionOutside(t *testing.T) {
+	script := lines{"we need one ticket": {"Besoin/1 d/2'un/2 billet/3."}, "one": {"d'un", "un"}}
+	expect(t, mustPort(t, dataset("we need passengers(one) ticket"), script, Options{}), "besoin d'passengers=one(un) billet")
+}
+
 func TestAChangedAmountIsCopied(t *testing.T) {
 	for translation, want := range map[string]string{"Payer/0 25/2 $/1": "payer sum(£25)", "Payer/0 25/2 £/1": "payer sum(25 £)"} {
 		data := dataset("pay sum(£25)")

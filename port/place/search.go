@@ -131,13 +131,15 @@ func (s *spanScorer) eachRange(first, end, shortest int, visit func(start, stop 
 		longest *= 3
 	}
 	hasOwnArticle := s.source.classes[s.first] == morph.Content && s.To.Class(s.source.words[s.first].Norm) == morph.Article
+	isCount := s.end-s.first == 1 && s.From.IsNumberWord(s.source.words[s.first].Norm) && !s.IsDate
 	enough := float32(0)
 	if first < end {
 		enough = min(minPull, slices.Max(s.pull[first:end]))
 	}
 	for start := first; start < end; start++ {
 		// In "au Havre" the preposition has swallowed the name's own article, and stays outside.
-		if hasOwnArticle && s.target.classes[start] == morph.Preposition {
+		// So does that of "besoin d'un billet".
+		if (hasOwnArticle || isCount) && s.target.classes[start] == morph.Preposition {
 			continue
 		}
 		var pull float32
