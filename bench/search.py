@@ -1,8 +1,8 @@
 """Measure `calque search`: the quality of French queries on English documents, and its speed against peers.
 
-quality  MAP on multi30k's test topics and on tldr. Calque was tuned on multi30k's dev topics alone. The lexicon is
-         mined from the comparable corpora, with the searched documents added to the English side. The translator is
-         trained on Tatoeba. Either may be given instead.
+quality  MAP on multi30k's test topics and on tldr. The lexicon is mined from the comparable corpora, with the
+         searched documents added to the English side. The translator is trained on Tatoeba. Either may be given
+         instead. tldr has no dev topics, so its topics that have no French serve as such, translated by t5-small.
 table3   Li et al.'s table 3, by `calque study retrieval`, with lexicons mined from three corpora.
 speed    The same expanded queries in Calque, bleve and tantivy: the best ten, on one thread. All index the same
          terms. The larger collection is multi30k's captions, dealt at random into documents of four.
@@ -60,7 +60,17 @@ def topics(data: Path, collection: str, language: str, split: str) -> dict[str, 
         return {row[0]: row[1] for row in rows}
 
     queries = read(language)
+    if (collection, split) == ("tldr", "dev"):
+        tested = read("fr")
+        others = {name: query for name, query in read("en").items() if name not in tested}
+        return others if language == "en" else translated(others, "en", language, "google-t5/t5-small")
     return {name: queries[name] for name in read("fr") if collection != "multi30k" or name.startswith(split)}
+
+
+def translated(queries: dict[str, str], source: str, target: str, translator: str | Path) -> dict[str, str]:
+    texts = common.write_lines(work() / "source.txt", queries.values())
+    lines = common.calque("translate", "--from", source, "--to", target, "--translator", translator, stdin=texts).stdout
+    return dict(zip(queries, lines.splitlines(), strict=True))
 
 
 def write_topics(name: str, queries: dict[str, str]) -> Path:
@@ -91,13 +101,6 @@ class Task:
         report = json.loads(common.calque("search", "eval", self.qrels, run, "--complete", "--json").stdout)
         return float(report["runs"][0]["measures"]["map"])
 
-    def translated(self, translator: Path) -> Path:
-        source = common.write_lines(work() / "source.txt", self.queries.values())
-        lines = common.calque(
-            "translate", "--from", "fr", "--to", "en", "--translator", translator, stdin=source
-        ).stdout
-        return write_topics("translated", dict(zip(self.queries, lines.splitlines(), strict=True)))
-
 
 def corpus(data: Path, language: str, names: Sequence[str]) -> list[Path]:
     return [data / "comparable" / f"{name}.{language}.jsonl.gz" for name in names]
@@ -108,12 +111,12 @@ def sides(data: Path, names: dict[str, tuple[str, ...]], prefix: str = "--") -> 
     return repeated(f"{prefix}source", french) + repeated(f"{prefix}target", english)
 
 
-def mine(data: Path, name: str, *flags: str | int | Path) -> Path:
+def mine(data: Path, split: str, name: str, *flags: str | int | Path) -> Path:
     """Mine translations for the words of the French topics. The miner gets those as a list, and no judgements."""
-    lexicon = work() / f"{name}.tsv"
+    lexicon = work() / f"{name}.{split}.tsv"
     if not lexicon.exists():
         common.note(f"mining {lexicon.name}")
-        queries = (query for collection in COLLECTIONS for query in topics(data, collection, "fr", "").values())
+        queries = (query for collection in COLLECTIONS for query in topics(data, collection, "fr", split).values())
         words = sorted({word for query in queries for word in re.findall(r"[^\W\d_]{2,}", query.lower())})
         listed = common.write_lines(work() / "words.txt", words)
         common.calque("lexicon", "mine", *translating(data), "--words", listed, "-o", lexicon, *flags)
@@ -137,16 +140,16 @@ def table3(data: Path, split: str) -> None:
     """The original corpus is French news and an English encyclopaedia, and the pool is Wikipedia."""
     original = sides(data, {"fr": ("wikinews",), "en": ("wikipedia-schools",)})
     pool = sides(data, {"fr": ("wikipedia",), "en": ("wikipedia",)}, "--pool-")
-    lexicons = [mine(data, "original", *original, "--method", "standard")]
+    lexicons = [mine(data, split, "original", *original, "--method", "standard")]
     for method in ("greedy", "cluster"):
         folder = work() / method
         if not folder.exists():
             common.note(f"improving the corpus by {method}")
             common.calque("corpus", "improve", *translating(data), *original, *pool, "--method", method, "-o", folder)
         improved: Arguments = ["--source", folder / "source.jsonl", "--target", folder / "target.jsonl"]
-        lexicons.append(mine(data, method, *improved, "--method", "standard"))
+        lexicons.append(mine(data, split, method, *improved, "--method", "standard"))
     resources = repeated("--dict", dictionaries(data)[:2]) + repeated("--lexicon", lexicons)
-    for name in COLLECTIONS if split == "test" else COLLECTIONS[:1]:
+    for name in COLLECTIONS:
         task = Task(data, name, split)
         judged: Arguments = ["--topics", task.french, "--monolingual", task.english, "--qrels", task.qrels]
         print(
@@ -160,9 +163,9 @@ def quality(data: Path, split: str, lexicon: Path, translator: Path) -> None:
     listed: Arguments = ["--from", "fr", *repeated("--dict", dictionaries(data))]
     mined: Arguments = [*listed, "--lexicon", lexicon]
     columns = []
-    for name in COLLECTIONS if split == "test" else COLLECTIONS[:1]:
+    for name in COLLECTIONS:
         task = Task(data, name, split)
-        translated = task.translated(translator)
+        english = write_topics("translated", translated(task.queries, "fr", "en", translator))
         systems: dict[str, tuple[Path, Arguments]] = {
             "English queries, BM25": (task.english, ["--model", "plain"]),
             "English queries, Indri": (task.english, ["--model", "indri"]),
@@ -171,8 +174,8 @@ def quality(data: Path, split: str, lexicon: Path, translator: Path) -> None:
             "dictionaries, BM25": (task.french, [*listed, "--model", "plain"]),
             "dictionaries, default": (task.french, listed),
             "dictionaries and lexicon, default": (task.french, mined),
-            "translate the query, then BM25": (translated, ["--model", "plain"]),
-            "translate the query, then default": (translated, []),
+            "translate the query, then BM25": (english, ["--model", "plain"]),
+            "translate the query, then default": (english, []),
             "dictionaries, lexicon and translator, default": (task.french, [*mined, "--translator", translator]),
         }
         scores = [task.mean_average_precision(queries, *flags) for queries, flags in systems.values()]
@@ -262,7 +265,7 @@ def synonym_sets(answer: str) -> str:
 def main() -> None:
     parser = common.argument_parser(__doc__)
     parser.add_argument("part", choices=["quality", "table3", "speed"])
-    parser.add_argument("--split", choices=["test", "dev"], default="test", help="dev is multi30k's dev topics alone")
+    parser.add_argument("--split", choices=["test", "dev"], default="test")
     parser.add_argument("--lexicon", type=Path, help="a mined French-to-English lexicon")
     parser.add_argument("--translator", type=Path, help="a French-to-English translator")
     parser.add_argument("--sizes", type=int, nargs="+", default=[31_000, 300_000], help="numbers of documents to time")
@@ -271,7 +274,7 @@ def main() -> None:
     data = options.shared / "data"
     if options.part == "quality":
         searched = repeated("--target", [data / "clir" / name / "docs.en.jsonl.gz" for name in COLLECTIONS])
-        lexicon = options.lexicon or mine(data, "mined", *sides(data, CORPUS), *searched, "--top", 5)
+        lexicon = options.lexicon or mine(data, options.split, "mined", *sides(data, CORPUS), *searched, "--top", 5)
         quality(data, options.split, lexicon, options.translator or trained_translator(data))
     elif options.part == "table3":
         table3(data, options.split)

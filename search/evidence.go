@@ -20,7 +20,7 @@ import (
 )
 
 // Evidence is measured against a dictionary's only translation of a word, which is 1. The values
-// here and in the rest of the default model were chosen on multi30k's development topics.
+// here and in the rest of the default model were chosen on development topics.
 const (
 	rivalPower  = 0.5 // of the number of a headword's translations
 	rankPower   = 0.3 // of a translation's rank in a dictionary
@@ -130,6 +130,11 @@ func (s *Searcher) addTranslation(q *query, u *unit, written, origin string, evi
 		q.add(u, written, terms, origin, evidence)
 	case len(terms) <= maxGloss:
 		q.add(u, written, terms, origin, evidence*wholeGloss)
+		// Documents may write it as one word: "filesystem".
+		joined := strings.ReplaceAll(written, " ", "")
+		if term := q.analyzer.Terms(joined); len(term) == 1 {
+			q.add(u, joined, term, origin, evidence)
+		}
 		for n, token := range tokens {
 			q.add(u, written[token.Start:token.End], terms[n:n+1], origin, evidence*glossWords/float64(len(terms)))
 		}

@@ -21,6 +21,7 @@ const (
 	sameOpening     = 0.1 // the stemmer does not relate it to the word
 	perLetter       = 0.7 // for each letter past the opening that they share
 	unruled         = 0.2 // in a language with inflections, none of which leads to it
+	outOfIdiom      = 0.2 // the word's own senses, where it is part of an idiom: "à partir de"
 	// leastFit is a share of the best fit.
 	leastFit = 0.03
 )
@@ -60,6 +61,9 @@ func (v *vocabulary) readings(u *unit) []reading {
 					r.fit = 1
 				}
 			}
+		}
+		if u.idiom != nil {
+			r.fit *= outOfIdiom
 		}
 		if r.fit > 0 {
 			found, best = append(found, r), max(best, r.fit)

@@ -104,6 +104,19 @@ var help = []string{
 var french = resource("fr.tsv", "mot de passe=password, mot=word, passe=pass, carte=card, carte=map, crédit=credit, "+
 	"enfant=child, écran=screen, tenir=to hold, solde=balance, solde=sale, licorne=unicorn")
 
+func TestIdiomsJoinedWordsAndRepeats(t *testing.T) {
+	words := resource("fr.tsv", "partir=leave, à partir de=from, système de fichiers=file system, solde=balance")
+	s := searcher(t, "en", Options{From: "fr", Dictionaries: words}, "leave: Leave now.", "disk: Check a filesystem.", "money: Your balance.")
+	wantBest(t, s, map[string]string{"système de fichiers": "disk: Check a [filesystem]."})
+	weight := func(query string, word int) float64 { return ask(t, s, query).Words[word].Weight }
+	if alone, inIdiom, elided := weight("partir", 0), weight("à partir de zéro", 0), weight("à partir d'un", 0); inIdiom >= alone/2 || elided != inIdiom {
+		t.Errorf("partir weighs %v alone, %v in an idiom, and %v if that is elided", alone, inIdiom, elided)
+	}
+	if first, second := weight("solde, solde", 0), weight("solde, solde", 1); second >= first {
+		t.Errorf("a word weighs %v, and %v when it is repeated", first, second)
+	}
+}
+
 func TestFrenchQueries(t *testing.T) {
 	s := searcher(t, "en", Options{From: "fr", Dictionaries: french, Lexicons: resource("mined.tsv", "hypothèque=mortgage=0.6")}, help...)
 	wantBest(t, s, map[string]string{

@@ -29,6 +29,8 @@ const (
 	leastProbability = 0.02
 	// withinPhrase is what a word still counts for when its phrase has a translation.
 	withinPhrase = 0.3
+	// saidAgain is what a word counts for each further time that the query has it.
+	saidAgain = 0.4
 	// An occurrence counts for its probability to memberPower, over the best one's to topPower.
 	memberPower, topPower = 0.6, 0.4
 	// chancePower discounts a synonym by how many times more documents than the best one it is in.
@@ -78,6 +80,7 @@ func (q *query) discountPhrases() {
 
 // weigh makes probabilities of the synonyms' weights, and gives each unit its own weight.
 func (q *query) weigh() {
+	said := map[string]bool{}
 	for _, u := range q.units {
 		u.settle()
 		u.normalize()
@@ -86,6 +89,10 @@ func (q *query) weigh() {
 			u.normalize()
 		}
 		u.weight = u.share * math.Pow(q.rarity(u.documents()), rarityPower) * (1 + repeatWorth*u.repetition())
+		if u.first < u.end && said[u.form.stem] {
+			u.weight *= saidAgain
+		}
+		said[u.form.stem] = true
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"calque/dict"
 	"calque/text"
+	"calque/text/morph"
 	"calque/text/stem"
 )
 
@@ -20,6 +21,7 @@ type vocabulary struct {
 	dictionaries int      // how many of the resources are; the others are lexicons
 	shelves      sync.Map // by key; only those that have entries
 	inflections  *stem.Inflections
+	grammar      *morph.Language
 }
 
 type shelf struct {
@@ -44,7 +46,7 @@ func (v *vocabulary) formOf(norm string) form {
 
 func newVocabulary(language string, dictionaries, lexicons []Resource) *vocabulary {
 	return &vocabulary{
-		language: stem.For(language), inflections: stem.InflectionsOf(language),
+		language: stem.For(language), inflections: stem.InflectionsOf(language), grammar: morph.For(language),
 		resources: slices.Concat(dictionaries, lexicons), dictionaries: len(dictionaries),
 	}
 }
@@ -71,7 +73,7 @@ func (v *vocabulary) shelf(norm string) *shelf {
 					forms[norm] = v.formOfAll(words)
 				}
 				known[norm] = &headword{form: forms[norm], resource: number}
-				s.add(known[norm], len(words))
+				v.shelve(s, known[norm], words)
 			}
 			known[norm].entries = append(known[norm].entries, entry)
 		}
@@ -84,11 +86,17 @@ func (v *vocabulary) shelf(norm string) *shelf {
 	return known.(*shelf)
 }
 
-func (s *shelf) add(h *headword, words int) {
-	if words == 1 {
+func (v *vocabulary) shelve(s *shelf, h *headword, words []text.Token) {
+	if len(words) < 2 {
 		s.words = append(s.words, h)
-	} else {
-		s.phrases[h.stem], s.longest = append(s.phrases[h.stem], h), max(s.longest, words)
+		return
+	}
+	s.phrases[h.stem], s.longest = append(s.phrases[h.stem], h), max(s.longest, len(words))
+	// A phrase's last word may lose its vowel to the next: "à partir d'un fichier".
+	last := words[len(words)-1].Norm
+	if elided := strings.TrimRight(last, "aeio"); len(elided) == len(last)-1 && v.grammar.Elided(elided) {
+		key := v.formOfAll(words[:len(words)-1]).stem + " " + elided
+		s.phrases[key] = append(s.phrases[key], h)
 	}
 }
 
