@@ -22,14 +22,15 @@ const (
 	minNameShare = 0.4
 	// minCopiedShare is the share of unchanged values above which the others are copied too.
 	minCopiedShare = 0.6
-	// labelShare is what a label that speaks of works or brands adds to the share.
+	// labelShare is what a label that speaks of works, brands or people's names adds to the share.
 	labelShare = 0.45
 )
 
 var (
-	titleLabel = regexp.MustCompile(`(?i)song|track|album|movie|film|podcast|artist|author|brand|business|company|vendor|merchant|app_?name|name_?app|(?:book|game|show|restaurant|store)_?(?:name|title)`)
-	kindLabel  = regexp.MustCompile(`(?i)type|kind|category|genre|descript|attribute|number|status|date|time|size|rating`)
-	possessive = regexp.MustCompile(` ?['’]s$`)
+	titleLabel  = regexp.MustCompile(`(?i)song|track|album|movie|film|podcast|artist|author|brand|business|company|vendor|merchant|app_?name|name_?app|(?:book|game|show|restaurant|store)_?(?:name|title)`)
+	personLabel = regexp.MustCompile(`(?i)(?:first|last|given|family|middle|sur|nick|full|user|person|customer|passenger|guest)[ _-]?name`)
+	kindLabel   = regexp.MustCompile(`(?i)type|kind|category|genre|descript|attribute|number|status|date|time|size|rating`)
+	possessive  = regexp.MustCompile(` ?['’]s$`)
 )
 
 // isWrittenAsName reports whether every content word has a capital that it would not have as a common word.
@@ -69,7 +70,7 @@ func (j *job) findNames(keys []valueKey) {
 	for _, key := range keys {
 		// One made-up value that is translated keeps a slot with few values from being judged on them.
 		slot := j.slots[key.label]
-		count, isTitle := slot.Values+1, titleLabel.MatchString(key.label) && !kindLabel.MatchString(key.label)
+		count, isTitle := slot.Values+1, holdsTitles(key.label, slot)
 		switch v := j.values[key]; {
 		case v.fixed != "":
 		case j.isVerbatim(key.label), codeSlots[key.label] && strings.ContainsAny(v.text, codeMarks):
@@ -84,6 +85,15 @@ func (j *job) findNames(keys []valueKey) {
 			j.values[key].isCopied, j.values[key].isTitle = false, false
 		}
 	}
+}
+
+// holdsTitles reports whether a slot's label says that its values stay as they are: Robin is no bird.
+// A bare "name" may be a list's or an alarm's, so it counts only if many values come back unchanged.
+func holdsTitles(label string, slot SlotEvidence) bool {
+	if strings.EqualFold(label, "name") {
+		return slot.Unchanged/(slot.Values+1) >= minNameShare
+	}
+	return (titleLabel.MatchString(label) || personLabel.MatchString(label)) && !kindLabel.MatchString(label)
 }
 
 // codeMarks are what a code or an address has, and a phrase lacks.

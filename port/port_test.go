@@ -211,6 +211,19 @@ func TestFormality(t *testing.T) {
 	expect(t, mustPort(t, data, script, Options{Formality: morph.Informal}), informal)
 }
 
+func TestPeopleKeepTheirNames(t *testing.T) {
+	script := lines{"for robin": {"Pour/0 merle/1."}, "robin": {"merle"}, "for james": {"Pour/0 Jacques/1."}, "james": {"Jacques"}}
+	for label, isKept := range map[string]bool{"first_name": true, "name": true, "topic": false} {
+		var examples []string
+		for _, name := range []string{"robin", "james", "priya", "tejav", "arora"} {
+			examples = append(examples, fmt.Sprintf("for %s(%s)", label, name))
+		}
+		if got := mustPort(t, dataset(examples...), script, Options{}).String(); strings.Contains(got, "(robin)") != isKept || strings.Contains(got, "(james)") != isKept {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestNamesAreCopied(t *testing.T) {
 	data := dataset("by artist(Adele)", "by artist(Prince)", "by artist(Nina Simone)", "by artist(Tina Turner)", "a song of artist(Iron Maiden)")
 	script := lines{"a song of Iron Maiden": {"Une/0 chanson/1 de/2 vierge/4 ferrée/3."}, "a song of X1": {}, "Iron Maiden": {"vierge ferrée"}}
