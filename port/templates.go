@@ -8,9 +8,7 @@
 package port
 
 import (
-	"errors"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -195,16 +193,9 @@ func (j *job) trainTranslator(scan func(visit func(bitext.Pair) error) error) (_
 	if j.train != nil {
 		return j.train(scan)
 	}
-	dir, err := os.MkdirTemp("", "calque-templates-")
+	model, _, err := phrase.TrainTemporary(j.ctx, scan, phrase.Training{From: j.From, To: j.To, Untuned: true, Progress: j.Progress})
 	if err != nil {
 		return nil, nil, err
 	}
-	var model *phrase.Translator
-	if _, err = phrase.Train(j.ctx, scan, dir, phrase.Training{From: j.From, To: j.To, Untuned: true, Progress: j.Progress}); err == nil {
-		model, err = phrase.Open(dir, phrase.Options{})
-	}
-	if err != nil {
-		return nil, nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	return model, func() { model.Close(); os.RemoveAll(dir) }, nil
+	return model, func() { model.Close() }, nil
 }

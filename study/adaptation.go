@@ -7,7 +7,6 @@ package study
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"calque/bitext"
@@ -105,17 +104,8 @@ func (l *Lab) referencePairs(translations []nlu.Utterance) (sources, references 
 
 // withTrained trains a translator in a temporary folder, for the time of use.
 func (l *Lab) withTrained(ctx context.Context, scan phrase.Scan, tune []bitext.Pair, use func(t translate.Translator, pairs int) error) error {
-	dir, err := os.MkdirTemp("", "calque-study-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
 	training := phrase.Training{From: l.Options.From, To: l.Options.To, Tune: tune, Untuned: tune == nil, Progress: l.Options.Progress}
-	report, err := phrase.Train(ctx, scan, dir, training)
-	if err != nil {
-		return err
-	}
-	translator, err := phrase.Open(dir, phrase.Options{})
+	translator, report, err := phrase.TrainTemporary(ctx, scan, training)
 	if err != nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (c *portCall) check(cmd *cobra.Command) error {
 		}
 	}
 	var known bool
-	if c.base.Formality, known = map[string]morph.Formality{"": morph.Neutral, "formal": morph.Formal, "informal": morph.Informal}[c.formality]; !known {
+	if c.base.Formality, known = morph.ParseFormality(c.formality); !known {
 		return usagef("--formality is formal or informal, not %q", c.formality)
 	}
 	for _, part := range c.without {

@@ -88,7 +88,7 @@ func (a *API) port(r *http.Request, request portRequest) (any, error) {
 		return nil, err
 	}
 	var known bool
-	if options.Formality, known = map[string]morph.Formality{"": morph.Neutral, "formal": morph.Formal, "informal": morph.Informal}[request.Formality]; !known {
+	if options.Formality, known = morph.ParseFormality(request.Formality); !known {
 		return nil, invalidf(`"formality" is formal or informal, not %q`, request.Formality)
 	}
 	for i := range request.Examples {

@@ -13,6 +13,12 @@ const (
 
 func (f Formality) String() string { return [...]string{"neutral", "formal", "informal"}[f] }
 
+// ParseFormality reads a form of address that a user asks for. To name none is Neutral.
+func ParseFormality(name string) (form Formality, known bool) {
+	form, known = map[string]Formality{"": Neutral, "formal": Formal, "informal": Informal}[name]
+	return form, known
+}
+
 // HasFormality reports whether Readdress has rules for the language.
 func (l *Language) HasFormality() bool { return len(l.rules[Informal.String()]) > 0 }
 
