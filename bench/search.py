@@ -54,6 +54,7 @@ def dictionaries(data: Path) -> list[Path]:
     ]
 
 
+@functools.cache
 def topics(data: Path, collection: str, language: str, split: str) -> dict[str, str]:
     def read(tag: str) -> dict[str, str]:
         rows = (line.split("\t", 1) for line in common.read_lines(data / "clir" / collection / f"topics.{tag}.tsv"))

@@ -95,7 +95,7 @@ func (v *vocabulary) shelve(s *shelf, h *headword, words []text.Token) {
 	// A phrase's last word may lose its vowel to the next: "à partir d'un fichier".
 	last := words[len(words)-1].Norm
 	if elided := strings.TrimRight(last, "aeio"); len(elided) == len(last)-1 && v.grammar.Elided(elided) {
-		key := v.formOfAll(words[:len(words)-1]).stem + " " + elided
+		key := h.stem[:strings.LastIndexByte(h.stem, ' ')+1] + elided
 		s.phrases[key] = append(s.phrases[key], h)
 	}
 }
